@@ -1,0 +1,3 @@
+//! The `ballstorm` program.
+
+fn main() {}

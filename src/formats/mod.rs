@@ -1,0 +1,1 @@
+//! Balls in and out of files.
