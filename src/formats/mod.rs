@@ -1,1 +1,17 @@
-//! Balls in and out of files.
+//! Balls in and out of files: particle data, pictures and films.
+//!
+//! Every file is written whole or not at all.
+
+mod balls_csv;
+mod film;
+mod output;
+mod png;
+mod read_error;
+mod whole;
+
+pub use self::png::{read_png, write_new_png, write_png};
+pub use balls_csv::write_balls_csv;
+pub use film::{Film, FilmError, FilmKind, FilmSettings};
+pub use output::{Output, UnknownOutput};
+pub use read_error::ReadError;
+pub use whole::{WriteError, check_writable, write_whole};

@@ -1,0 +1,187 @@
+//! Films: numbered PNGs, GIF, and MP4 or WebM through ffmpeg.
+//!
+//! Frames are encoded on other threads while the caller renders the next. Only a few may wait, so
+//! memory stays flat and `push` blocks exactly when the encoder is the slower side.
+
+mod ffmpeg;
+mod gif;
+pub(super) mod numbered;
+mod palette;
+
+use super::{Output, WriteError};
+use crate::Picture;
+use glam::UVec2;
+use std::{
+    collections::VecDeque,
+    io,
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+    thread::{self, JoinHandle},
+};
+
+/// The ways to store a film.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FilmKind {
+    /// One PNG a frame, named by a pattern such as `frames/%04d.png`.
+    NumberedPngs,
+    /// A looping GIF. It needs no outside program.
+    Gif,
+    /// H.264, through ffmpeg. An odd width or height grows by one pixel.
+    Mp4,
+    /// VP9, through ffmpeg.
+    WebM,
+}
+
+impl FilmKind {
+    /// Frames a second when the user names no rate.
+    pub fn default_fps(self) -> f64 {
+        self.fps_range().end().min(60.0)
+    }
+
+    /// The rates that play at their true speed. Players slow down a GIF of over 50 frames a second.
+    pub fn fps_range(self) -> RangeInclusive<f64> {
+        0.01..=if self == Self::Gif { 50.0 } else { 1000.0 }
+    }
+
+    fn longest_side(self) -> u32 {
+        match self {
+            Self::NumberedPngs | Self::Gif => u16::MAX.into(),
+            Self::Mp4 | Self::WebM => 16_384,
+        }
+    }
+}
+
+/// What all frames of a film share.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FilmSettings {
+    /// Width and height in pixels.
+    pub size: UVec2,
+    /// Frames a second.
+    pub fps: f64,
+    /// The number of the first frame pushed, when this is one part of a longer film.
+    pub first_frame: usize,
+}
+
+/// A film could not be made. An earlier file of that name is untouched.
+#[derive(Debug, thiserror::Error)]
+pub enum FilmError {
+    /// The name, size or rate suits no film: the caller's mistake.
+    #[error("{0}")]
+    Unsuitable(String),
+    /// The file could not be written.
+    #[error(transparent)]
+    Write(#[from] WriteError),
+    /// ffmpeg could not be started.
+    #[error(
+        "cannot run ffmpeg, which MP4 and WebM need: {0}; install it and put it on the PATH, or \
+         write a .gif or numbered pictures such as frames/%04d.png"
+    )]
+    NoFfmpeg(io::Error),
+    /// ffmpeg gave up.
+    #[error("ffmpeg failed, so {} was not written: {report}", path.display())]
+    FfmpegFailed {
+        /// The film.
+        path: PathBuf,
+        /// How ffmpeg ended, and its last words.
+        report: String,
+    },
+}
+
+/// A film being written. Dropped before [`finish`](Self::finish), it leaves an earlier file of that
+/// name as it was; of numbered pictures, those already pushed stay.
+pub struct Film {
+    encoder: Box<dyn Encoder>,
+    size: UVec2,
+    first_frame: usize,
+    next_frame: usize,
+}
+
+trait Encoder: Send {
+    fn push(&mut self, number: usize, picture: Picture) -> Result<(), FilmError>;
+    fn finish(self: Box<Self>) -> Result<(), FilmError>;
+}
+
+impl Film {
+    /// Starts the kind of film that `path` names. Fails at once if it cannot be written.
+    pub fn create(path: &Path, settings: FilmSettings) -> Result<Self, FilmError> {
+        let FilmSettings { size, fps, first_frame } = settings;
+        let unsuitable = |why| Err(FilmError::Unsuitable(format!("{}: {why}", path.display())));
+        let Ok(Output::Film(kind)) = Output::from_path(path) else {
+            return unsuitable("a film is a .gif, .mp4, .webm or a pattern like %04d.png".into());
+        };
+        if !kind.fps_range().contains(&fps) {
+            let (least, most) = kind.fps_range().into_inner();
+            return unsuitable(format!(
+                "this kind of film plays {least} to {most} frames a second, not {fps}"
+            ));
+        }
+        if size.min_element() == 0 || size.max_element() > kind.longest_side() {
+            let most = kind.longest_side();
+            return unsuitable(format!("each side of this kind of film is 1 to {most} pixels"));
+        }
+        let encoder: Box<dyn Encoder> = match (kind, numbered::Pattern::of(path)) {
+            (FilmKind::NumberedPngs, Some(pattern)) => {
+                Box::new(numbered::NumberedPngs::create(pattern, first_frame)?)
+            }
+            (FilmKind::Gif, _) => Box::new(gif::Gif::create(path, settings)?),
+            _ => Box::new(ffmpeg::Ffmpeg::start(path, kind, settings)?),
+        };
+        Ok(Self { encoder, size, first_frame, next_frame: first_frame })
+    }
+
+    /// Adds the next frame. A failure may belong to a frame pushed a little earlier.
+    pub fn push(&mut self, picture: Picture) -> Result<(), FilmError> {
+        if picture.size != self.size
+            || picture.pixels.len() as u64 != self.size.as_u64vec2().element_product()
+        {
+            let why = format!("a frame of {} pixels in a film of {}", picture.size, self.size);
+            return Err(FilmError::Unsuitable(why));
+        }
+        self.next_frame += 1;
+        self.encoder.push(self.next_frame - 1, picture)
+    }
+
+    /// Waits for the encoder and gives the file its name.
+    pub fn finish(self) -> Result<(), FilmError> {
+        if self.next_frame == self.first_frame {
+            return Err(FilmError::Unsuitable("a film needs at least one frame".into()));
+        }
+        self.encoder.finish()
+    }
+}
+
+/// Jobs that run side by side and end in the order that they began.
+///
+/// They have threads of their own: in rayon's pool a long job would hold up the caller's ticks.
+struct Jobs<T>(VecDeque<JoinHandle<T>>);
+
+impl<T: Send + 'static> Jobs<T> {
+    fn new() -> Self {
+        Self(VecDeque::new())
+    }
+
+    /// Starts `job`. If enough are running, waits for the oldest and returns its result.
+    fn start(&mut self, job: impl FnOnce() -> T + Send + 'static) -> Option<T> {
+        self.0.push_back(thread::spawn(job));
+        if self.0.len() > rayon::current_num_threads().min(16) { self.next() } else { None }
+    }
+}
+
+impl<T> Iterator for Jobs<T> {
+    type Item = T;
+
+    fn next(&mut self) -> Option<T> {
+        self.0.pop_front().map(join)
+    }
+}
+
+impl<T> Drop for Jobs<T> {
+    /// A job cut short by the process's exit would leave its draft behind.
+    fn drop(&mut self) {
+        self.0.drain(..).for_each(|job| _ = job.join());
+    }
+}
+
+fn join<T>(thread: JoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
