@@ -1,0 +1,100 @@
+//! The tick of balls that pass through each other: gravity, move, then put back and bounce.
+//!
+//! One pass over the columns with no branch in it, which the compiler turns into the vector
+//! instructions of each level. Whole numbers stay exact, as every step is a sum, a product that
+//! fits, or a division that is then cut.
+
+use super::VectorLevel;
+use super::balls::{Balls, Chunk};
+use super::spawn::scatter;
+use fearless_simd::dispatch;
+use glam::Vec2;
+
+/// A throw acts as if gravity were at least this, so that weightless balls move too.
+const LEAST_THROW_GRAVITY: f32 = 0.1;
+/// The automatic throw takes a ball whose bounce would reach less than this share of the height.
+const SPENT_HEIGHT: f32 = 0.1;
+
+/// What the walls do to a ball.
+#[derive(Clone, Copy)]
+pub(super) enum Bounce {
+    /// The classic rules.
+    Hop,
+    /// The classic rules, but the floor throws a spent ball up again. Balls are spent at different
+    /// times, so the crowd is a steady fountain.
+    HopOrThrow { salt: u32 },
+    /// Every wall gives back this share of the speed.
+    Restitution(f32),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Flight {
+    pub size: Vec2,
+    pub ceiling: bool,
+    pub gravity: f32,
+    pub bounce: Bounce,
+}
+
+/// The upward speed that lifts a ball by `height`.
+#[inline(always)]
+pub(super) fn throw_speed(gravity: f32, height: f32) -> f32 {
+    (2.0 * gravity.max(LEAST_THROW_GRAVITY) * height.max(0.0)).sqrt()
+}
+
+impl Flight {
+    pub fn tick(self, balls: &mut Balls, vectors: VectorLevel) {
+        balls.for_chunks(0, |chunk| dispatch!(vectors.level, _simd => self.fly(chunk)));
+    }
+
+    #[inline(always)]
+    fn fly(self, chunk: Chunk<'_>) {
+        let Self { gravity, size, .. } = self;
+        let hop = move |vy: f32| {
+            let bounced = (vy * -9.0 / 10.0).trunc();
+            if bounced == 0.0 { -(gravity + 3.0) } else { bounced }
+        };
+        match self.bounce {
+            Bounce::Hop => self.fly_with(chunk, 1.0, |_, vy| hop(vy)),
+            Bounce::HopOrThrow { salt } => {
+                let spent = throw_speed(gravity, SPENT_HEIGHT * size.y);
+                let full = throw_speed(gravity, size.y);
+                self.fly_with(chunk, 1.0, |index, vy| {
+                    let thrown = spent + (full - spent) * scatter(index, salt);
+                    // A hop that is higher already is left alone.
+                    if hop(vy) > -spent { hop(vy).min(-thrown) } else { hop(vy) }
+                });
+            }
+            // A bounce that the next tick's gravity would undo is no bounce: the ball rests.
+            Bounce::Restitution(share) => self.fly_with(chunk, share, |_, vy| {
+                if (vy * share).abs() <= gravity && share < 1.0 { 0.0 } else { -vy * share }
+            }),
+        }
+    }
+
+    /// `floor` gives a ball's new downward speed from its index and its old one.
+    #[inline(always)]
+    fn fly_with(self, chunk: Chunk<'_>, restitution: f32, floor: impl Fn(u32, f32) -> f32) {
+        let Self { size, gravity, ceiling, .. } = self;
+        let len = chunk.len();
+        let radii = &chunk.radius[..len];
+        let top = if ceiling { 0.0 } else { f32::NEG_INFINITY };
+
+        for ((x, vx), &radius) in chunk.x.iter_mut().zip(chunk.vx).zip(radii) {
+            let (moved, right) = (*x + *vx, size.x - radius);
+            let (past_left, past_right) = (moved < radius, moved > right);
+            let inside = if past_right { right } else { moved };
+            let inside = if past_left { radius } else { inside };
+            let speed = if past_left | past_right { -*vx * restitution } else { *vx };
+            (*x, *vx) = if radius > right { (size.x / 2.0, 0.0) } else { (inside, speed) };
+        }
+        let (y, vy) = (&mut chunk.y[..len], &mut chunk.vy[..len]);
+        for i in 0..len {
+            let falling = vy[i] + gravity;
+            let (moved, high, low) = (y[i] + falling, top + radii[i], size.y - radii[i]);
+            let landed = floor((chunk.first as u32).wrapping_add(i as u32), falling);
+            let state = if moved > low { (low, landed) } else { (moved, falling) };
+            let state = if moved < high { (high, -falling * restitution) } else { state };
+            (y[i], vy[i]) = if high > low { (size.y / 2.0, 0.0) } else { state };
+        }
+    }
+}
