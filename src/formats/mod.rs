@@ -3,6 +3,7 @@
 //! Every file is written whole or not at all.
 
 mod balls_csv;
+mod data;
 mod film;
 mod output;
 mod png;
@@ -11,6 +12,10 @@ mod whole;
 
 pub use self::png::{read_png, write_new_png, write_png};
 pub use balls_csv::write_balls_csv;
+pub use data::{
+    Axes, Axis, ColorScale, DecimalMark, Frame, Legend, Note, Paint, ParseAxesError, Progress,
+    ReadOptions, Size, Trajectory, read_start,
+};
 pub use film::{Film, FilmError, FilmKind, FilmSettings};
 pub use output::{Output, UnknownOutput};
 pub use read_error::ReadError;

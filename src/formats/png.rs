@@ -62,5 +62,5 @@ pub fn read_png(path: &Path) -> Result<Picture, ReadError> {
             .collect();
         Ok(Picture { size: UVec2::new(info.width, info.height), pixels })
     };
-    decode().map_err(|cause| ReadError::new(path, cause))
+    decode().map_err(|cause| ReadError::new(cause).in_file(path))
 }

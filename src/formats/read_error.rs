@@ -1,12 +1,12 @@
 //! What is wrong with a file, and where.
 
 use std::{
-    fmt,
+    fmt, io,
     path::{Path, PathBuf},
 };
 
 /// A file could not be read, or holds something that makes no sense.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, thiserror::Error)]
 pub struct ReadError {
     /// The file; `-` is standard input.
     pub path: PathBuf,
@@ -16,11 +16,35 @@ pub struct ReadError {
     pub column: Option<usize>,
     /// The cause and, where one is known, the fix.
     pub problem: String,
+    /// Whether the caller asked for a column or frame that the file does not have.
+    pub wrong_call: bool,
 }
 
 impl ReadError {
-    pub(super) fn new(path: &Path, problem: impl fmt::Display) -> Self {
-        Self { path: path.into(), line: None, column: None, problem: problem.to_string() }
+    pub(super) fn new(problem: impl fmt::Display) -> Self {
+        Self { problem: problem.to_string(), ..Self::default() }
+    }
+
+    pub(super) fn wrong_call(problem: impl fmt::Display) -> Self {
+        Self { wrong_call: true, ..Self::new(problem) }
+    }
+
+    pub(super) fn in_file(self, path: &Path) -> Self {
+        Self { path: path.into(), ..self }
+    }
+
+    pub(super) fn on_line(self, line: u64) -> Self {
+        Self { line: Some(line), ..self }
+    }
+
+    pub(super) fn in_column(self, index: usize) -> Self {
+        Self { column: Some(index + 1), ..self }
+    }
+}
+
+impl From<io::Error> for ReadError {
+    fn from(cause: io::Error) -> Self {
+        Self::new(cause)
     }
 }
 

@@ -1,0 +1,210 @@
+//! Which rows make each frame, and the way to those that are not in memory.
+
+use super::{
+    columns::Field,
+    input::{Place, Store},
+    rows::{Extent, Layout, Rows},
+};
+use crate::formats::ReadError;
+use rayon::prelude::*;
+use std::{
+    cmp::Ordering,
+    ops::Range,
+    path::Path,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+pub(super) struct Block {
+    pub layout: Arc<dyn Layout>,
+    pub place: Place,
+    pub len: usize,
+    pub extent: Extent,
+    /// `None` past the memory budget.
+    pub rows: Option<Arc<Rows>>,
+}
+
+/// Rows of one frame that follow each other in one block.
+pub(super) struct Run {
+    /// Counted from 1, or 0 where a frame column alone tells frames apart.
+    pub section: u32,
+    pub frame: f64,
+    pub block: u32,
+    pub rows: Range<u32>,
+}
+
+impl Run {
+    pub fn order(&self, other: &Self) -> Ordering {
+        self.section.cmp(&other.section).then(self.frame.total_cmp(&other.frame))
+    }
+}
+
+/// Blocks in memory, each with its index, in rising order.
+type Loaded = Vec<(usize, Arc<Rows>)>;
+
+pub(super) struct Index {
+    pub store: Store,
+    pub blocks: Vec<Block>,
+    pub runs: Vec<Run>,
+    /// The time step of each section.
+    pub sections: Vec<Option<f64>>,
+    /// The runs of each frame.
+    frames: Vec<Range<usize>>,
+    /// The blocks of the last frame: with small frames, the next one needs them too.
+    recent: Mutex<Loaded>,
+}
+
+/// The rows of one frame.
+pub(super) struct Selection {
+    pub blocks: Loaded,
+    pub picks: Vec<Pick>,
+}
+
+/// A row of one of a [`Selection`]'s blocks.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Pick {
+    pub block: u32,
+    pub row: u32,
+}
+
+impl Index {
+    pub fn new(store: Store) -> Self {
+        let (blocks, runs, sections, frames, recent) = Default::default();
+        Self { store, blocks, runs, sections, frames, recent }
+    }
+
+    pub fn last_file(&self) -> &Path {
+        &self.store.files[self.store.files.len() - 1]
+    }
+
+    /// For runs that are still in file order.
+    pub fn drop_last_frame(&mut self) -> Result<(), ReadError> {
+        let last_frame = self.runs.chunk_by(|a, b| a.order(b).is_eq()).next_back();
+        let Some(runs @ [first, ..]) = last_frame else { return Ok(()) };
+        let (block, kept_rows) = (first.block as usize, first.rows.start as usize);
+        self.runs.truncate(self.runs.len() - runs.len());
+        self.blocks[block].extent = self.load(block)?.extent(kept_rows);
+        self.blocks.truncate(block + 1);
+        Ok(())
+    }
+
+    pub fn sort_into_frames(&mut self) {
+        // Stable, so that the rows of a frame keep their order.
+        self.runs.par_sort_by(Run::order);
+        let mut end = 0;
+        let range = |runs: &[Run]| {
+            end += runs.len();
+            end - runs.len()..end
+        };
+        let mut frames: Vec<_> = self.runs.chunk_by(|a, b| a.order(b).is_eq()).map(range).collect();
+        // Dump files go by their first time step, whatever their names.
+        let mut first_steps = vec![None; self.store.files.len()];
+        frames.sort_by_cached_key(|frame| {
+            let run = &self.runs[frame.start];
+            let first_step = &mut first_steps[self.blocks[run.block as usize].place.file];
+            *first_step.get_or_insert(self.timestep(run).unwrap_or(0.0) as i64)
+        });
+        self.frames = frames;
+    }
+
+    fn timestep(&self, run: &Run) -> Option<f64> {
+        self.sections[(run.section as usize).checked_sub(1)?]
+    }
+
+    pub fn frame_count(&self) -> usize {
+        self.frames.len()
+    }
+
+    pub fn rows_in(&self, frame: usize) -> usize {
+        self.runs[self.frames[frame].clone()].iter().map(|run| run.rows.len()).sum()
+    }
+
+    /// The frame's time step, or its value in the frame column.
+    pub fn step(&self, frame: usize) -> Option<f64> {
+        let run = &self.runs[self.frames[frame].start];
+        if run.section == 0 { Some(run.frame) } else { self.timestep(run) }
+    }
+
+    pub fn extent(&self) -> Extent {
+        self.blocks.iter().map(|block| block.extent).fold(Extent::default(), Extent::union)
+    }
+
+    fn load(&self, index: usize) -> Result<Arc<Rows>, ReadError> {
+        let Block { layout, place, len, rows, .. } = &self.blocks[index];
+        if let Some(rows) = rows {
+            return Ok(rows.clone());
+        }
+        match layout.parse(&self.store.read(*place)?, 0) {
+            Ok((mut rows, _)) if rows.len() == *len => {
+                rows.project(layout.columns());
+                Ok(Arc::new(rows))
+            }
+            _ => Err(ReadError::new("the file has changed since it was opened; open it again")
+                .in_file(&self.store.files[place.file])),
+        }
+    }
+
+    /// The rows of `frame`, in file order.
+    pub fn select(&self, frame: usize) -> Result<Selection, ReadError> {
+        let runs = &self.runs[self.frames[frame].clone()];
+        let by_block: Vec<&[Run]> = runs.chunk_by(|a, b| a.block == b.block).collect();
+        let recent = || self.recent.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut at_hand = std::mem::take(&mut *recent());
+        let needed =
+            |block: usize| by_block.binary_search_by_key(&block, |it| it[0].block as usize);
+        at_hand.retain(|(block, _)| needed(*block).is_ok());
+        let load = |runs: &&[Run]| {
+            let block = runs[0].block as usize;
+            let found = at_hand.binary_search_by_key(&block, |(block, _)| *block);
+            Ok((block, found.map_or_else(|_| self.load(block), |at| Ok(at_hand[at].1.clone()))?))
+        };
+        let blocks = by_block.par_iter().map(load).collect::<Result<Loaded, ReadError>>()?;
+        recent().clone_from(&blocks);
+        let mut picks = Vec::with_capacity(self.rows_in(frame));
+        for (block, runs) in (0..).zip(by_block) {
+            runs.iter()
+                .for_each(|run| picks.extend(run.rows.clone().map(|row| Pick { block, row })));
+        }
+        Ok(Selection { blocks, picks })
+    }
+
+    /// The name and text of each cell in the row at byte `start` of a block.
+    pub fn cells(&self, block: usize, start: u32) -> Result<Vec<(String, String)>, ReadError> {
+        let Block { layout, place, .. } = &self.blocks[block];
+        let bytes = self.store.read(*place)?;
+        let cells = layout.cells(bytes.get(start as usize..).unwrap_or_default());
+        Ok(layout.columns().names.written.iter().cloned().zip(cells).collect())
+    }
+}
+
+impl Selection {
+    #[inline]
+    pub fn rows(&self, pick: Pick) -> &Rows {
+        &self.blocks[pick.block as usize].1
+    }
+
+    #[inline]
+    pub fn number(&self, pick: Pick, field: Field) -> Option<f64> {
+        self.rows(pick).numbers[field].get(pick.row as usize).copied()
+    }
+
+    pub fn has(&self, field: Field) -> bool {
+        self.blocks.iter().any(|(_, rows)| !rows.numbers[field].is_empty())
+    }
+
+    /// Orders rows from far to near, then by id: atoms that LAMMPS lists in another order at each
+    /// step would flicker where they overlap.
+    pub fn sort_for_painting(&mut self) {
+        if !self.has(Field::Z) && !self.has(Field::Id) {
+            return;
+        }
+        // These bits sort as the numbers do.
+        let rank = |pick, field| {
+            let bits = self.number(pick, field).map_or(0, |it| (it + 0.0).to_bits() as i64);
+            bits ^ ((bits >> 63) as u64 >> 1) as i64
+        };
+        let key = |&pick| (rank(pick, Field::Z), rank(pick, Field::Id), pick);
+        let mut keys: Vec<_> = self.picks.par_iter().map(key).collect();
+        keys.par_sort_unstable();
+        keys.par_iter().map(|key| key.2).collect_into_vec(&mut self.picks);
+    }
+}

@@ -1,0 +1,64 @@
+//! What a user should hear about data that was read all the same.
+
+use crate::formats::ReadError;
+use std::fmt;
+
+/// Something left out of a file, or doubtful in it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Note {
+    /// The input stops inside a frame, which is left out.
+    CutOff {
+        /// How many frames are whole.
+        frames: usize,
+    },
+    /// The last frame is shown, but a running job may not have finished it.
+    MaybeCutOff,
+    /// Rows were left out, as [`ReadOptions::skip_bad_rows`](super::ReadOptions) asks.
+    BadRows {
+        /// How many.
+        count: usize,
+        /// What was wrong with the first.
+        first: ReadError,
+    },
+    /// This many lines look like rows, but are commented out or stand above the header.
+    IgnoredRows(usize),
+    /// This many balls have no value to be coloured by, and are grey.
+    MissingValues(usize),
+    /// All rows are one frame, although this column may tell frames apart.
+    UnusedTime(String),
+    /// Only one frame was asked for.
+    OneFrameOfMany {
+        /// The one that was taken, counted from 0.
+        taken: usize,
+        /// How many there are.
+        frames: usize,
+    },
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::CutOff { frames } => write!(
+                f,
+                "the last frame is cut off, as by a job that is still running, and is left out; \
+                 whole frames: {frames}"
+            ),
+            Self::MaybeCutOff => f.write_str("the last frame may be cut off; it is shown as it is"),
+            Self::BadRows { count, first } => {
+                write!(f, "bad rows left out: {count}; the first is in {first}")
+            }
+            Self::IgnoredRows(count) => {
+                write!(f, "rows left out because they are comments or above the header: {count}")
+            }
+            Self::MissingValues(count) => {
+                write!(f, "balls painted grey because they have no value to colour by: {count}")
+            }
+            Self::UnusedTime(name) => {
+                write!(f, "all rows are one frame; to play them by `{name}`, use --frame-column")
+            }
+            Self::OneFrameOfMany { taken, frames } => {
+                write!(f, "the file has {frames} frames; the balls are those of frame {taken}")
+            }
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! A block of rows as columns, and what the formats have in common.
+
+use super::{
+    columns::{ByField, Columns, Field, Purpose},
+    input::Taken,
+};
+use crate::{Color, formats::ReadError};
+use std::{ops::Range, sync::Arc};
+
+/// Splits one file into blocks of whole rows.
+pub(super) trait Cutter {
+    fn next(&mut self) -> Result<Option<Chunk>, ReadError>;
+
+    /// After the last block, whether the input is known to stop early.
+    fn cut_off(&self) -> bool;
+}
+
+/// A block that is yet to be parsed.
+pub(super) struct Chunk {
+    pub taken: Taken,
+    pub layout: Arc<dyn Layout>,
+    /// `None` if the block goes on with the section before it.
+    pub opens: Option<Section>,
+}
+
+/// A stretch of a file that shares no frame with the rest: a frame of a dump, or a whole array.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Section {
+    pub timestep: Option<f64>,
+    /// How many rows each frame has, if the file says so.
+    pub rows_a_frame: Option<u64>,
+    /// The line that says so.
+    pub line: Option<u64>,
+    /// How many lines above the header look like rows.
+    pub ignored_rows: usize,
+}
+
+/// How the rows of a block are written.
+pub(super) trait Layout: Send + Sync {
+    fn columns(&self) -> &Columns;
+
+    /// Rows with coordinates as the file gives them. `line` is the number of the first line.
+    fn parse(&self, bytes: &[u8], line: u64) -> Result<(Rows, Findings), ReadError>;
+
+    /// Every cell of the row that `bytes` starts with.
+    fn cells(&self, bytes: &[u8]) -> Vec<String>;
+}
+
+/// What a block holds besides its rows.
+#[derive(Debug, Default)]
+pub(super) struct Findings {
+    pub bad_rows: usize,
+    pub first_bad_row: Option<ReadError>,
+    pub commented_rows: usize,
+    /// Whether the last line has no end.
+    pub open_end: bool,
+    /// What is wrong with that line. It may just be unfinished.
+    pub broken_end: Option<ReadError>,
+}
+
+impl Findings {
+    /// Counts a bad row if the user allows them, and fails if not.
+    pub fn bad_row(&mut self, mut error: ReadError, columns: &Columns) -> Result<(), ReadError> {
+        if columns.skip_bad_rows {
+            self.bad_rows += 1;
+            self.first_bad_row.get_or_insert(error);
+            return Ok(());
+        }
+        if columns.purpose == Purpose::View {
+            error.problem += "; correct it, or use --skip-bad-rows";
+        }
+        Err(error)
+    }
+}
+
+/// Parsed rows. A column that the file lacks is empty.
+#[derive(Debug, Default)]
+pub(super) struct Rows {
+    pub numbers: ByField<Vec<f64>>,
+    pub colors: Vec<Color>,
+    /// If not empty, [`Field::Value`] holds indices into this.
+    pub labels: Vec<String>,
+    /// Where each row starts in the block's bytes.
+    pub starts: Vec<u32>,
+}
+
+impl Rows {
+    pub fn with_capacity(columns: &Columns, capacity: usize) -> Self {
+        let mut rows = Self { starts: Vec::with_capacity(capacity), ..Self::default() };
+        columns.fields().for_each(|(field, _)| rows.numbers[field].reserve_exact(capacity));
+        rows.colors.reserve_exact(columns.colors.map_or(0, |_| capacity));
+        rows
+    }
+
+    pub fn len(&self) -> usize {
+        self.starts.len()
+    }
+
+    pub fn memory(&self) -> usize {
+        let numbers: usize = self.numbers.0.iter().map(Vec::capacity).sum();
+        size_of::<Self>() + 8 * numbers + 4 * (self.colors.capacity() + self.starts.capacity())
+    }
+
+    /// Makes X point right, Y up and Z at the eye, and works out radii and speeds.
+    pub fn project(&mut self, columns: &Columns) {
+        let numbers = &mut self.numbers;
+        let mut coordinates = Field::COORDINATES.map(|field| std::mem::take(&mut numbers[field]));
+        for (field, axis) in Field::COORDINATES.into_iter().zip(columns.axes.order()) {
+            numbers[field] = std::mem::take(&mut coordinates[axis]);
+        }
+        if !columns.axes.depth_points_at_eye() {
+            numbers[Field::Z].iter_mut().for_each(|depth| *depth = -*depth);
+        }
+        numbers[Field::Radius].iter_mut().for_each(|size| *size *= columns.size_factor);
+        if columns.purpose == Purpose::View && columns.numbers[Field::Vx].is_some() {
+            let velocity = Field::VELOCITY.map(|field| std::mem::take(&mut numbers[field]));
+            let square = |row| velocity.iter().filter_map(move |it| it.get(row)).map(|v| v * v);
+            let speeds = (0..self.starts.len()).map(|row| square(row).sum::<f64>().sqrt());
+            numbers[Field::Value] = speeds.collect();
+        }
+    }
+
+    /// Takes out the frame column, as stretches of rows with one value.
+    pub fn take_frames(&mut self) -> Vec<(f64, Range<u32>)> {
+        let mut end = 0;
+        let stretch = |rows: &[f64]| {
+            end += rows.len() as u32;
+            // Adding zero turns -0 into 0.
+            (rows[0] + 0.0, end - rows.len() as u32..end)
+        };
+        std::mem::take(&mut self.numbers[Field::Frame]).chunk_by(f64::eq).map(stretch).collect()
+    }
+
+    /// The extent of the first `count` rows.
+    pub fn extent(&self, count: usize) -> Extent {
+        let column = |field| self.numbers[field].get(..count).unwrap_or_default();
+        let covered = |field| match column(Field::Radius) {
+            [] => Span::of_column(column(field)),
+            radii => Span::of(column(field).iter().zip(radii).map(|(at, r)| Span(at - r, at + r))),
+        };
+        Extent {
+            x: covered(Field::X),
+            y: covered(Field::Y),
+            value: Span::of_column(column(Field::Value)),
+            missing_values: column(Field::Value).iter().filter(|value| value.is_nan()).count(),
+            bright: Field::CHANNELS.iter().any(|&it| column(it).iter().any(|&value| value > 1.0)),
+        }
+    }
+}
+
+/// The least and the greatest of some numbers. NaN does not count.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Span(pub f64, pub f64);
+
+impl Default for Span {
+    fn default() -> Self {
+        Self(f64::INFINITY, f64::NEG_INFINITY)
+    }
+}
+
+impl Span {
+    pub fn of(spans: impl IntoIterator<Item = Self>) -> Self {
+        // Plain comparisons are one instruction each; `min` and `max` are several.
+        spans.into_iter().fold(Self::default(), |all, one| {
+            Self(
+                if one.0 < all.0 { one.0 } else { all.0 },
+                if one.1 > all.1 { one.1 } else { all.1 },
+            )
+        })
+    }
+
+    fn of_column(values: &[f64]) -> Self {
+        Self::of(values.iter().map(|&value| Self(value, value)))
+    }
+
+    pub fn length(self) -> f64 {
+        self.1 - self.0
+    }
+}
+
+/// What the view and the colours must fit.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Extent {
+    /// With the file's own radii.
+    pub x: Span,
+    pub y: Span,
+    pub value: Span,
+    pub missing_values: usize,
+    /// Whether a colour channel is above 1, so that channels run to 255.
+    pub bright: bool,
+}
+
+impl Extent {
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            x: Span::of([self.x, other.x]),
+            y: Span::of([self.y, other.y]),
+            value: Span::of([self.value, other.value]),
+            missing_values: self.missing_values + other.missing_values,
+            bright: self.bright || other.bright,
+        }
+    }
+}

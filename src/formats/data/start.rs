@@ -1,0 +1,42 @@
+//! Particle data as the sandbox's starting balls.
+
+use super::{
+    ReadOptions,
+    coloring::Coloring,
+    columns::{Field, Purpose, Request},
+    index::Pick,
+    scan::{Scanned, scan},
+};
+use crate::{formats::ReadError, sim::Start};
+use rayon::prelude::*;
+use std::{ops::ControlFlow, path::Path};
+
+/// Reads `x`, `y` and any of `r`, `vx`, `vy` and `color`, from any file that a
+/// [`Trajectory`](super::Trajectory) opens. Of several frames, the first that has balls is taken.
+pub fn read_start(path: &Path) -> Result<Start, ReadError> {
+    let options = &ReadOptions { memory_budget: 1 << 30, ..ReadOptions::default() };
+    let request = Request { options, purpose: Purpose::Start };
+    let Scanned { index, columns, labels, .. } =
+        scan(&[path], request, |_| ControlFlow::Continue(()))?;
+    let Some(frame) = (0..index.frame_count()).find(|&frame| index.rows_in(frame) > 0) else {
+        return Ok(Start::default());
+    };
+    let mut balls = index.select(frame)?;
+    balls.sort_for_painting();
+    let picks = || balls.picks.par_iter();
+    let column = |field| {
+        let value = |&pick| balls.number(pick, field).unwrap_or(0.0) as f32;
+        balls.has(field).then(|| picks().map(value).collect())
+    };
+    let coloring = Coloring::new(options, None, labels, &index.extent());
+    let color = |&pick: &Pick| coloring.color(balls.rows(pick), pick.row as usize, &[]);
+    let has_colors = columns.colors.is_some() || balls.has(Field::Red);
+    Ok(Start {
+        x: column(Field::X).unwrap_or_default(),
+        y: column(Field::Y).unwrap_or_default(),
+        radius: column(Field::Radius),
+        vx: column(Field::Vx),
+        vy: column(Field::Vy),
+        color: has_colors.then(|| picks().map(color).collect()),
+    })
+}

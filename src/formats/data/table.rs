@@ -1,0 +1,309 @@
+//! Rows of delimited text.
+//!
+//! A clean cell is parsed where it lies. Only a cell that fails is looked at again, for quotes,
+//! grouped digits and the like, and only a row that fails is checked for being blank or a comment.
+
+use super::{
+    DecimalMark,
+    cells::{Cursor, Delimiter, comment_in, first_line, is_blank, text_of},
+    columns::{Columns, Field, Request, Rule},
+    header,
+    input::{BLOCK_BYTES, Input, line_ends},
+    number::{Reading, css_color, hex_color},
+    rows::{Chunk, Cutter, Findings, Layout, Rows, Section},
+};
+use crate::{Color, formats::ReadError};
+use memchr::{memchr_iter, memrchr_iter};
+use std::{borrow::Cow, collections::HashMap, sync::Arc};
+
+pub(super) struct TableCutter {
+    input: Input,
+    table: Arc<Table>,
+    opens: Option<Section>,
+}
+
+impl TableCutter {
+    pub fn new(mut input: Input, request: Request) -> Result<Self, ReadError> {
+        let header = header::read(input.peek_lines()?, request)?;
+        input.skip(header.length);
+        let opens = Some(Section { ignored_rows: header.ignored_rows, ..Section::default() });
+        Ok(Self { input, table: Arc::new(header.table), opens })
+    }
+}
+
+impl Cutter for TableCutter {
+    fn next(&mut self) -> Result<Option<Chunk>, ReadError> {
+        let is_last = self.input.peek(BLOCK_BYTES)?.len() < BLOCK_BYTES;
+        let text = self.input.peek_lines()?;
+        let length = if is_last { text.len() } else { outside_quotes(text) };
+        Ok((length > 0 || self.opens.is_some()).then(|| Chunk {
+            taken: self.input.take(length),
+            layout: self.table.clone(),
+            opens: self.opens.take(),
+        }))
+    }
+
+    fn cut_off(&self) -> bool {
+        self.input.cut_off
+    }
+}
+
+/// The length of the lines of `text`, less a last row whose quoted cell goes on past them.
+fn outside_quotes(text: &[u8]) -> usize {
+    let mut quotes = memchr_iter(b'"', text).count();
+    let mut end = text.len();
+    for line_start in memrchr_iter(b'\n', text).map(|at| at + 1) {
+        quotes -= memchr_iter(b'"', &text[line_start..end]).count();
+        end = line_start;
+        if quotes.is_multiple_of(2) {
+            return end;
+        }
+    }
+    text.len()
+}
+
+/// What is done with the cells of a column.
+enum Task {
+    Skip,
+    Number(Rule),
+    Color,
+    /// Read as a label, and perhaps as a number too.
+    Label(Option<Rule>),
+}
+
+pub(super) struct Table {
+    columns: Columns,
+    delimiter: Delimiter,
+    mark: DecimalMark,
+    /// Whether the user said which mark is the decimal one.
+    mark_is_certain: bool,
+    tasks: Vec<Task>,
+}
+
+/// The row being read.
+struct Row<'a> {
+    numbers: Vec<f64>,
+    color: Color,
+    label: &'a [u8],
+}
+
+impl Table {
+    /// `likely_mark` serves if the user chose none.
+    pub fn new(
+        columns: Columns,
+        delimiter: Delimiter,
+        likely_mark: DecimalMark,
+        request: Request,
+    ) -> Self {
+        let task = |column| match columns.rule(column) {
+            rule if columns.labels == Some(column) => Task::Label(rule),
+            _ if columns.colors == Some(column) => Task::Color,
+            Some(rule) => Task::Number(rule),
+            None => Task::Skip,
+        };
+        let (tasks, chosen) = ((0..columns.names.len()).map(task), request.options.decimal_mark);
+        let (mark, mark_is_certain) = (chosen.unwrap_or(likely_mark), chosen.is_some());
+        Self { tasks: tasks.collect(), columns, delimiter, mark, mark_is_certain }
+    }
+
+    /// `with_points` is `text` with its decimal marks as points.
+    #[inline]
+    fn read_row<'a>(
+        &self,
+        cursor: &mut Cursor<'a>,
+        (text, with_points): (&[u8], &[u8]),
+        row: &mut Row<'a>,
+    ) -> Result<(), Box<ReadError>> {
+        let start = cursor.at;
+        for (column, (task, number)) in self.tasks.iter().zip(&mut row.numbers).enumerate() {
+            if column > 0 && !cursor.next_cell() {
+                return Err(self.wrong_width(&text[start..]));
+            }
+            match task {
+                Task::Skip => _ = cursor.cell(),
+                Task::Number(rule) => {
+                    let clean = cursor.cell_with(|at| {
+                        let parsed = fast_float2::parse_partial(&with_points[at..]).ok();
+                        parsed.filter(|(value, _)| rule.range.contains(value))
+                    });
+                    *number = clean.map_or_else(|| self.number(cursor.cell(), column, rule), Ok)?;
+                }
+                Task::Color => {
+                    let clean = cursor.cell_with(|at| hex_color(&text[at..]));
+                    row.color = clean.map_or_else(|| self.color(cursor.cell(), column), Ok)?;
+                }
+                Task::Label(rule) => {
+                    row.label = cursor.cell();
+                    if let Some(rule) = rule {
+                        *number = self.number(row.label, column, rule)?;
+                    }
+                }
+            }
+        }
+        while cursor.next_cell() {
+            match cursor.cell() {
+                [] => {}
+                [b'#', ..] => cursor.at += first_line(&text[cursor.at..]).len(),
+                _ => return Err(self.wrong_width(&text[start..])),
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn number(&self, cell: &[u8], column: usize, rule: &Rule) -> Result<f64, Box<ReadError>> {
+        let plain = fast_float2::parse(cell).ok().filter(|_| self.mark == DecimalMark::Point);
+        let value = match plain.map_or_else(|| Reading::of(cell), |it| Reading::Number(it, None)) {
+            Reading::Number(value, _) => value,
+            Reading::Missing => f64::NAN,
+            Reading::Ambiguous { mark, as_decimal, .. } if mark == self.mark => as_decimal,
+            Reading::Ambiguous { as_thousands, .. } if self.mark_is_certain => as_thousands,
+            Reading::Ambiguous { as_decimal, as_thousands, .. } => {
+                let objection = format!(
+                    "which may mean {as_decimal} or {as_thousands} (`view` takes --decimal point \
+                     or --decimal comma)"
+                );
+                return Err(self.bad_cell(cell, column, &objection));
+            }
+            Reading::Text => return Err(self.bad_cell(cell, column, "which is not a number")),
+        };
+        rule.objection(value).map_or(Ok(value), |it| Err(self.bad_cell(cell, column, it)))
+    }
+
+    #[inline(never)]
+    fn color(&self, cell: &[u8], column: usize) -> Result<Color, Box<ReadError>> {
+        let objection = "which is not a colour such as #ff8000 or orange";
+        css_color(cell).ok_or_else(|| self.bad_cell(cell, column, objection))
+    }
+
+    #[cold]
+    fn bad_cell(&self, cell: &[u8], column: usize, objection: &str) -> Box<ReadError> {
+        let shown: String = text_of(cell).chars().take(40).collect();
+        let problem = match &*shown {
+            "" => "has no value".into(),
+            _ => format!("is `{}`, {objection}", shown.replace(char::is_control, "?")),
+        };
+        Box::new(self.columns.bad_value(column, &problem))
+    }
+
+    #[cold]
+    fn wrong_width(&self, row: &[u8]) -> Box<ReadError> {
+        let (found, wanted) = (self.delimiter.split(row).len(), self.tasks.len());
+        let hint = match self.delimiter {
+            Delimiter::Comma if found > wanted => " (decimal commas need semicolons between cells)",
+            _ => "",
+        };
+        let problem = format!("the row has {found} values, but there are {wanted} columns{hint}");
+        Box::new(ReadError::new(problem).in_column(found.min(wanted)))
+    }
+
+    /// Joined files repeat their header.
+    fn is_header(&self, line: &[u8]) -> bool {
+        let cells = self.delimiter.split(line).into_iter().map(text_of);
+        cells.take(self.tasks.len()).eq(self.columns.names.written.iter().cloned())
+    }
+
+    /// A colour in the first column also starts with `#`.
+    fn comment_in<'a>(&self, line: &'a [u8]) -> Option<&'a [u8]> {
+        let is_row = self.columns.names.starts_with_color() && self.fits(line);
+        comment_in(line).filter(|comment| !is_row || line[1..] != **comment)
+    }
+
+    fn fits(&self, line: &[u8]) -> bool {
+        let cells = self.delimiter.split(line);
+        let is_number = |column: usize| Reading::of(cells[column]).is_number();
+        cells.len() >= self.tasks.len() && self.columns.fields().any(|(_, at)| is_number(at))
+    }
+}
+
+impl Layout for Table {
+    fn columns(&self) -> &Columns {
+        &self.columns
+    }
+
+    fn parse(&self, text: &[u8], line: u64) -> Result<(Rows, Findings), ReadError> {
+        let swap =
+            |&byte: &u8| if byte == b',' || byte == b'.' { byte ^ (b',' ^ b'.') } else { byte };
+        let with_points: Cow<[u8]> = match self.mark {
+            DecimalMark::Point => text.into(),
+            // Between commas, decimal commas are in quotes. No cell is clean.
+            DecimalMark::Comma if self.delimiter == Delimiter::Comma => vec![0; text.len()].into(),
+            DecimalMark::Comma => text.iter().map(swap).collect(),
+        };
+        let fields: Vec<(Field, usize)> = self.columns.fields().collect();
+        let mut rows = Rows::with_capacity(&self.columns, line_ends(text) as usize + 1);
+        let open_end = text.last().is_some_and(|last| !b"\r\n".contains(last));
+        let mut findings = Findings { open_end, ..Findings::default() };
+        let mut labels = Labels::default();
+        let numbers = vec![0.0; self.tasks.len()];
+        let mut row = Row { numbers, color: Color::WHITE, label: &[] };
+        let mut cursor = Cursor::new(text, self.delimiter);
+        while cursor.next_row() {
+            let start = cursor.at;
+            if matches!(text[start..].trim_ascii_start(), [b'#' | b'%' | b'/', ..]) {
+                let line = first_line(&text[start..]);
+                if let Some(comment) = self.comment_in(line) {
+                    findings.commented_rows += usize::from(self.fits(comment));
+                    cursor.at += line.len();
+                    continue;
+                }
+            }
+            if let Err(error) = self.read_row(&mut cursor, (text, &with_points), &mut row) {
+                let failed = first_line(&text[start..]);
+                cursor.at += first_line(&text[cursor.at..]).len();
+                if is_blank(failed) || self.is_header(failed) {
+                    continue;
+                }
+                // Only the first of many bad rows is shown, so the others need no line.
+                let lines_before = if findings.bad_rows == 0 { &text[..start] } else { &[] };
+                let error = error.on_line(line + line_ends(lines_before));
+                if cursor.at == text.len() {
+                    findings.broken_end = Some(error);
+                } else {
+                    findings.bad_row(error, &self.columns)?;
+                }
+                continue;
+            }
+            rows.starts.push(start as u32);
+            for &(field, column) in &fields {
+                rows.numbers[field].push(row.numbers[column]);
+            }
+            if self.columns.colors.is_some() {
+                rows.colors.push(row.color);
+            }
+            if self.columns.labels.is_some() {
+                rows.numbers[Field::Value].push(labels.index_of(row.label));
+            }
+        }
+        rows.labels = labels.texts;
+        Ok((rows, findings))
+    }
+
+    fn cells(&self, bytes: &[u8]) -> Vec<String> {
+        self.delimiter.split(bytes).into_iter().map(text_of).collect()
+    }
+}
+
+/// The distinct labels of a block.
+#[derive(Default)]
+struct Labels<'a> {
+    texts: Vec<String>,
+    indices: HashMap<&'a [u8], f64>,
+}
+
+impl<'a> Labels<'a> {
+    /// NaN for an empty cell.
+    fn index_of(&mut self, cell: &'a [u8]) -> f64 {
+        if cell.is_empty() {
+            return f64::NAN;
+        }
+        *self.indices.entry(cell).or_insert_with(|| {
+            // `2`, `2.0` and `2.000e+00` are one category.
+            self.texts.push(match Reading::of(cell) {
+                Reading::Number(value, Some(_)) if value.fract() == 0.0 => value.to_string(),
+                _ => text_of(cell),
+            });
+            (self.texts.len() - 1) as f64
+        })
+    }
+}

@@ -1,0 +1,107 @@
+//! Inputs of many blocks, most of which the memory budget does not hold; and damaged ones.
+
+use crate::*;
+use ballstorm::formats::Paint;
+use proptest::{prelude::*, test_runner::RngSeed};
+use std::{io::Write, ops::ControlFlow};
+
+const FRAMES: usize = 7;
+const BALLS: usize = 9000;
+
+fn row(frame: usize, ball: usize) -> String {
+    format!("{frame},{},{},0.5,\"ball\n{ball}\"\n", ball % 100, ball / 100 + frame)
+}
+
+fn in_frame_order() -> String {
+    let rows = (0..FRAMES).flat_map(|frame| (0..BALLS).map(move |ball| row(frame, ball)));
+    "frame,x,y,r,name\n".to_owned() + &rows.collect::<String>()
+}
+
+fn no_memory() -> ReadOptions {
+    ReadOptions { memory_budget: 0, ..Default::default() }
+}
+
+#[test]
+fn frames_are_the_same_from_memory_from_the_file_and_from_the_spool() {
+    let text = in_frame_order();
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(text.as_bytes()).unwrap();
+    let by_ball = (0..BALLS).flat_map(|ball| (0..FRAMES).map(move |frame| row(frame, ball)));
+    let by_ball = "frame,x,y,r,name\n".to_owned() + &by_ball.collect::<String>();
+    let ball = |frame, ball| [(ball % 100) as f64, (ball / 100 + frame) as f64, 0.5];
+    let wanted: Vec<Vec<_>> =
+        (0..FRAMES).map(|frame| (0..BALLS).map(|n| ball(frame, n)).collect()).collect();
+    for content in [text.into_bytes(), packer.finish().unwrap(), by_ball.into_bytes()] {
+        let file = Scratch::new(content);
+        for options in [ReadOptions::default(), no_memory()] {
+            let data = file.open(&options).unwrap();
+            assert!(balls(&data) == wanted);
+            assert_eq!(data.values(&data.frame(5).unwrap(), 8765).unwrap()[4].1, "ball\n8765");
+        }
+    }
+}
+
+#[test]
+fn a_file_that_is_not_held_is_read_again_and_a_change_is_noticed() {
+    let file = Scratch::new(in_frame_order());
+    let data = file.open(&no_memory()).unwrap();
+    fs::write(&file.path, "frame,x,y,r,name\n").unwrap();
+    assert!(data.frame(3).err().unwrap().problem.contains("has changed"));
+}
+
+#[test]
+fn the_first_of_several_faults_is_reported_with_its_line() {
+    let text = in_frame_order().replace("\n4,17,10,", "\n4,17,?,").replace("\n6,0,6,", "\n6,!,6,");
+    let error = read_with(text, &ReadOptions::default()).err().unwrap();
+    assert_eq!((error.line, error.column), (Some(2 + 2 * (4 * BALLS as u64 + 617)), Some(3)));
+}
+
+#[test]
+fn progress_reaches_the_size_of_the_file_and_can_stop_the_load() {
+    let file = Scratch::new(in_frame_order());
+    let (size, mut last) = (file.path.metadata().unwrap().len(), None);
+    let loaded = Trajectory::open_with_progress(&[&file.path], &no_memory(), |progress| {
+        last = Some((progress.done, progress.total));
+        ControlFlow::Continue(())
+    });
+    assert_eq!((loaded.is_ok(), last), (true, Some((size, Some(size)))));
+    let stop = |_| ControlFlow::Break(());
+    assert!(Trajectory::open_with_progress(&[&file.path], &no_memory(), stop).is_err());
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 3000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_damaged_file_gives_an_error_or_finite_balls(
+        name in prop::sample::select(&[
+            "frames-pandas.csv", "frames-pandas-by-ball.csv", "frames-savetxt.txt", "frames.npy",
+            "frames-fortran.npy", "frames-records.npy", "tilted-scaled.dump", "pour.dump.gz",
+        ]),
+        edits in prop::collection::vec(
+            (any::<prop::sample::Index>(), prop::sample::select(b"\n\r\t ,;\"#.-09eI\0\xff"), any::<bool>()),
+            1..5,
+        ),
+        by_x in any::<bool>(),
+        skip_bad_rows in any::<bool>(),
+    ) {
+        let mut bytes = fs::read(fixture(name)).unwrap();
+        for (place, byte, in_head) in edits {
+            let at = place.index(if in_head { 130 } else { bytes.len() });
+            bytes[at] = byte;
+        }
+        let file = Scratch::new(bytes);
+        let paint = by_x.then(|| Paint::By("x".into()));
+        if let Ok(data) = file.open(&ReadOptions { paint, skip_bad_rows, ..no_memory() }) {
+            for frame in (0..data.frame_count()).map(|frame| data.frame(frame).unwrap()) {
+                prop_assert!(frame.circles.iter().all(|it| it.position.is_finite() && it.radius.is_finite()));
+                prop_assert!(frame.circles.is_empty() || data.values(&frame, 0).is_ok());
+            }
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! Delimited text, clean and as people save it.
+
+use crate::*;
+use ballstorm::{
+    Color,
+    formats::{DecimalMark, Legend, Note, Paint, Size},
+};
+
+const TWO: [[[f64; 3]; 2]; 1] = [[[1.5, -2.0, 0.25], [1234.5, 4.0, 3.0]]];
+
+fn colors(data: &Trajectory, frame: usize) -> Vec<Color> {
+    data.frame(frame).unwrap().circles.iter().map(|circle| circle.color).collect()
+}
+
+fn by(column: &str) -> ReadOptions {
+    ReadOptions { paint: Some(Paint::By(column.into())), ..Default::default() }
+}
+
+#[test]
+fn what_pandas_and_numpy_write_gives_the_same_frames_in_any_row_order() {
+    for name in ["pandas.csv", "pandas-by-ball.csv", "pandas-utf16.tsv", "savetxt.txt"] {
+        let data = open_fixture(&format!("frames-{name}"), &ReadOptions::default());
+        assert_eq!((balls(&data), data.notes()), (three_frames(), &[][..]), "{name}");
+    }
+    let data = open_fixture("frames-pandas-utf16.tsv", &ReadOptions::default());
+    let values = data.values(&data.frame(1).unwrap(), 2).unwrap();
+    assert_eq!(values[1], ("name".into(), "ball \"2\", big".into()));
+}
+
+#[test]
+fn files_as_people_save_them_read_like_the_clean_one() {
+    for text in [
+        "x,y,r\n1.5,-2,0.25\n1234.5,4,3\n",
+        "\u{feff}X,Y,Radius\r\n1.5,-2,0.25\r\n1234.5,4,3",
+        "x,y,r\r1.5,-2,0.25\r1234.5,4,3\r",
+        " x , y , r ,\n\n 1.5 , -2 , .25 ,\n,,,\n  \n1234.5 , +4 , 3e0 ,\n,,\n",
+        "Run 5 of 10, x and y\n\nDate,2024\nx,y,r\n1.5,-2,0.25\n1234.5,4,3\n",
+        "# x and y\n# id x/m y/m r/m\n1\t1.5\t-2\t0.25\n2\t1234.5\t4\t3\n",
+        "% Columns: x [m] y [m] r [mm]\n  1.5   -2  250\n# a remark\n1234.5 4 3000 # last\n",
+        "x,y,r\n# x y z\n1.5,-2,0.25\nx,y,r\n1234.5,4,3\n",
+        "sep=;\nx;y;r\n1,5;-2;0,25\n1.234,5;4;3\n",
+        "x\ty\tr\n1,5\t\u{2212}2\t0,250\n1\u{a0}234,5\t4\t3\n",
+        "\"x\",\"y\",\"r\"\n\"1,5\",\"-2\",\"0,25\"\n\"1234,5\",4,3\n",
+        "pos_x,Position Y,diameter,r\nm,m,m,-\n1.5,-2,0.5,9\n\"1,234.5\",4,6,9\n",
+        "note,y,x,r\n\"two\nlines\",-2,1.5,0.25\n5\" pipe,4,1234.5,3\n",
+        "color,r,y,x\n#ff0000,0.25,-2,1.5\n# a remark\n#0f0,3,4,1234.5\n",
+    ] {
+        let data = read_with(text, &ReadOptions::default()).unwrap_or_else(|e| panic!("{text}{e}"));
+        assert_eq!(balls(&data), TWO, "{text}");
+        assert_eq!(data.notes(), [], "{text}");
+    }
+}
+
+#[test]
+fn a_bad_value_gets_its_line_and_column() {
+    for (text, line, column, cause) in [
+        ("x,y\n1,2\n\n3,abc\n", 4, 2, "`y` is `abc`, which is not a number"),
+        ("title\r\nx,y\r\nabc,def\r\n1,2\r\n", 3, 1, "`abc`"),
+        ("x,y\r1,2\r,4\r", 3, 1, "`x` has no value"),
+        ("x,y\n1,2\n3,inf", 3, 2, "not finite"),
+        ("x,y\n1,2\n#N/A,4\n", 3, 1, "not a number"),
+        ("x y r\n1 2 3\n1 2 -3\n", 3, 3, "not positive"),
+        ("x y r\n1 2\n1 2 3\n", 2, 3, "has 2 values, but there are 3 columns"),
+        ("x,y\n1,5,2,5\n", 2, 3, "decimal commas need semicolons"),
+        ("x,y,color\n1,2,#12345\n", 2, 3, "not a colour"),
+        ("x\ty\n1,234\t5\n", 2, 1, "may mean 1.234 or 1234"),
+        ("x;y\n1,5;1.234\n", 2, 2, "may mean 1.234 or 1234"),
+        ("1 oops\n1 2\n3 4\n", 1, 2, "`oops`"),
+    ] {
+        let error =
+            read_with(text, &ReadOptions::default()).err().unwrap_or_else(|| panic!("{text}"));
+        assert_eq!((error.line, error.column), (Some(line), Some(column)), "{text}{error}");
+        assert!(error.problem.contains(cause), "{error}");
+        assert!(error.to_string().contains(&format!("data, line {line}, column {column}: ")));
+    }
+}
+
+#[test]
+fn a_file_that_gives_no_positions_says_why() {
+    for (text, cause) in [
+        ("", "empty"),
+        ("x,y\n", "no rows"),
+        ("PK\x03\x04 sheet", "zip archive"),
+        ("dear diary\n", "not a table"),
+        ("lon,lat\n1,2\n", "--x; the columns are lon, lat"),
+        ("1 2 3\n4 5 6\n", "the columns are c1, c2, c3"),
+        ("x,y,X\n1,2,3\n", "same meaning"),
+    ] {
+        let error = read_with(text, &ReadOptions::default()).err().unwrap();
+        assert!(error.problem.contains(cause), "{error}");
+    }
+    assert!(read_with("x,y\n1,2\n", &by("heat")).err().unwrap().wrong_call);
+}
+
+#[test]
+fn options_choose_columns_and_settle_doubts() {
+    let choose = |[x, y, r]: [&str; 3]| ReadOptions {
+        coordinates: [Some(x.into()), Some(y.into()), None],
+        size: Some(Size::Radii(r.into())),
+        ..Default::default()
+    };
+    let rows = "0.25 1.5 -2\n3 1234.5 4\n";
+    assert_eq!(balls(&read_with(rows, &choose(["c2", "c3", "c1"])).unwrap()), TWO);
+    for choice in [["lon", "LAT", "size"], ["c2", "c3", "c1"]] {
+        let data = read_with(format!("size Lon(deg) lat\n{rows}"), &choose(choice));
+        assert_eq!(balls(&data.unwrap()), TWO);
+    }
+    for (mark, x) in [(DecimalMark::Point, 1234.0), (DecimalMark::Comma, 1.234)] {
+        let options = ReadOptions { decimal_mark: Some(mark), ..Default::default() };
+        assert_eq!(balls(&read_with("x\ty\n1,234\t5\n", &options).unwrap())[0][0][0], x);
+    }
+}
+
+#[test]
+fn no_row_is_left_out_in_silence() {
+    let skipping = ReadOptions { skip_bad_rows: true, ..Default::default() };
+    let data = read_with("0,0\nx,y\n1,2\n3,?\n#5,6\n7\n9,10\n", &skipping).unwrap();
+    assert_eq!(balls(&data)[0].len(), 2);
+    let [Note::BadRows { count: 2, first }, Note::IgnoredRows(2)] = data.notes() else {
+        panic!("{:?}", data.notes())
+    };
+    assert_eq!(first.line, Some(4));
+}
+
+#[test]
+fn a_table_cut_inside_its_last_frame_plays_the_rest_and_says_so() {
+    let whole = "frame,x,y,r\n0,1,2,1\n0,3,4,1\n10,1,2,1\n10,3,5,1\n";
+    let last = "20,100,200,1\n20,300,400,1\n";
+    for length in 1..last.len() - 2 {
+        let data = read(format!("{whole}{}", &last[..length]));
+        if last[..length].ends_with('\n') {
+            assert_eq!((data.frame_count(), data.notes()), (3, &[Note::MaybeCutOff][..]));
+        } else {
+            assert_eq!(data.notes(), [Note::CutOff { frames: 2 }], "{length}");
+            assert_eq!(data.world_size(), read(whole).world_size());
+        }
+    }
+}
+
+#[test]
+fn y_points_up_except_in_our_own_csv() {
+    let points_down = |text: &str, y_down| {
+        let data = read_with(text, &ReadOptions { y_down, ..Default::default() }).unwrap();
+        let circles = data.frame(0).unwrap().circles;
+        circles[1].position.y > circles[0].position.y
+    };
+    let (plain, own) = ("x,y\n0,0\n0,9\n", "x,y,r,vx,vy,color\n0,0,1,0,0,red\n0,9,1,0,0,red\n");
+    assert!(!points_down(plain, None) && points_down(plain, Some(true)));
+    assert!(points_down(own, None) && !points_down(own, Some(false)));
+}
+
+#[test]
+fn small_steps_stay_apart_near_a_million_and_in_any_units() {
+    for (start, step) in [(1e6, 0.005), (0.0, 1e-30), (-1e40, 1e35)] {
+        let rows: String =
+            (0..101).map(|n| format!("{},0\n", start + f64::from(n) * step)).collect();
+        let data = read(format!("x,y\n{rows}"));
+        let circles = data.frame(0).unwrap().circles;
+        let gap = data.world_size().x as f32 / 100.9;
+        assert!((5.0..20.0).contains(&gap));
+        for pair in circles.windows(2) {
+            assert!((pair[1].position.x - pair[0].position.x - gap).abs() < 1e-3 * gap);
+            assert!((pair[0].radius / gap - 0.45).abs() < 1e-3, "the radius fits the spacing");
+        }
+    }
+}
+
+#[test]
+fn the_colour_range_spans_all_frames_and_missing_values_are_grey() {
+    let text = "frame,x,y,heat\n0,0,0,10\n0,1,1,\n1,0,0,20\n1,1,1,61\n";
+    let data = read_with(text, &by("Heat")).unwrap();
+    assert_eq!(data.legend(), Some(&Legend::Viridis { title: "heat".into(), range: 10.0..=61.0 }));
+    assert_eq!(colors(&data, 0), [Color::viridis(0.0), Color::rgb(128, 128, 128)]);
+    assert_eq!(colors(&data, 1), [Color::viridis(50.0 / 255.0), Color::viridis(1.0)]);
+    assert_eq!(data.notes(), [Note::MissingValues(1)]);
+
+    let speeds = read_with("x,y,vx,vy\n0,0,3,-4\n1,1,0,1\n", &by("speed")).unwrap();
+    assert_eq!(speeds.legend(), Some(&Legend::Viridis { title: "speed".into(), range: 1.0..=5.0 }));
+}
+
+#[test]
+fn text_is_coloured_as_categories_in_natural_order() {
+    let data = read_with("x,y,sort\n0,0,b10\n1,1,砂\n2,2,b9\n3,3,b10\n", &by("sort")).unwrap();
+    let Some(Legend::Categories { entries, .. }) = data.legend() else { panic!("not categories") };
+    assert_eq!(entries.iter().map(|it| &it.0).collect::<Vec<_>>(), ["b9", "b10", "砂"]);
+    assert_eq!(colors(&data, 0), [1, 2, 0, 1].map(|entry| entries[entry].1));
+}
+
+#[test]
+fn colours_come_from_css_text_or_from_channels() {
+    let wanted = [Color::rgb(255, 0, 0), Color::rgb(0, 0, 255)];
+    for text in [
+        "x,y,colour\n0,0,Red\n30,0,#00F\n",
+        "x,y,r,g,b\n0,0,255,0,0\n30,0,0,0,255\n",
+        "x,y,red,green,blue\n0,0,1,0,0\n30,0,0,0,1\n",
+    ] {
+        let data = read(text);
+        assert_eq!((colors(&data, 0), data.legend()), (wanted.into(), None), "{text}");
+        assert_eq!(balls(&data)[0][0][2], 1.0, "red is no radius");
+    }
+}
