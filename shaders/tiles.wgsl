@@ -1,0 +1,192 @@
+// Paints balls without quads, one thread for each 4x4 tile. tiles.rs gives the method.
+// Follows ball.wgsl and page.wgsl, and a line that names the layer's type.
+
+const TILE = 4;
+// A longer list or a larger ball would keep one thread busy for too long.
+const LONGEST_LIST = 2048u;
+const MOST_TILES_A_BALL = 4096;
+
+struct Job {
+    // Ignored if `culled`: then only the survivors are painted.
+    balls: u32,
+    culled: u32,
+}
+
+struct Bins {
+    // The quads that stand in when the lists overflow.
+    fallback_draw: vec4<u32>,
+    used: atomic<u32>,
+    overflowed: atomic<u32>,
+    // Two words a tile: its list's length, then its start. Filling moves the start to the end.
+    tiles: array<atomic<u32>>,
+}
+
+@group(2) @binding(0) var<uniform> job: Job;
+@group(2) @binding(1) var<storage, read_write> bins: Bins;
+@group(2) @binding(2) var<storage, read_write> lists: array<u32>;
+@group(2) @binding(3) var layer: Layer;
+
+@group(3) @binding(0) var<storage> survivor_draw: vec4<u32>;
+@group(3) @binding(1) var<storage> trims: array<u32>;
+@group(3) @binding(2) var<storage> survivors: array<u32>;
+
+fn tile_grid() -> vec2<i32> {
+    return (vec2<i32>(scene.target_px) + TILE - 1) >> vec2(2u);
+}
+
+fn ball_count() -> u32 {
+    return select(job.balls, survivor_draw.y, job.culled != 0u);
+}
+
+struct Entry {
+    ball: u32,
+    tiles: Box,
+}
+
+fn entry_at(nth: u32) -> Entry {
+    var ball = nth;
+    var trim = 0u;
+    if job.culled != 0u {
+        ball = survivors[nth];
+        trim = trims[ball];
+    }
+    let box = trimmed(footprint(shape_at(ball, 1.0)), trim);
+    let first = box.first >> vec2(2u);
+    return Entry(ball, Box(first, select((box.end + TILE - 1) >> vec2(2u), first, is_empty(box))));
+}
+
+fn next_tile(tile: vec2<i32>, tiles: Box) -> vec2<i32> {
+    return select(vec2(tile.x + 1, tile.y), vec2(tiles.first.x, tile.y + 1), tile.x + 1 == tiles.end.x);
+}
+
+fn slot_of(tile: vec2<i32>) -> i32 {
+    return 2 * (tile.y * tile_grid().x + tile.x);
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn count(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
+    let nth = thread_index(id, groups);
+    if nth >= ball_count() {
+        return;
+    }
+    let tiles = entry_at(nth).tiles;
+    let size = tiles.end - tiles.first;
+    if size.x * size.y > MOST_TILES_A_BALL {
+        atomicStore(&bins.overflowed, 1u);
+        return;
+    }
+    for (var tile = tiles.first; tile.y < tiles.end.y; tile = next_tile(tile, tiles)) {
+        atomicAdd(&bins.tiles[slot_of(tile)], 1u);
+    }
+}
+
+@compute @workgroup_size(8, 8)
+fn reserve(@builtin(global_invocation_id) id: vec3<u32>) {
+    let tile = vec2<i32>(id.xy);
+    if any(tile >= tile_grid()) {
+        return;
+    }
+    let length = atomicLoad(&bins.tiles[slot_of(tile)]);
+    if length == 0u {
+        return;
+    }
+    let start = atomicAdd(&bins.used, length);
+    atomicStore(&bins.tiles[slot_of(tile) + 1], start);
+    if length > LONGEST_LIST || start + length > arrayLength(&lists) {
+        atomicStore(&bins.overflowed, 1u);
+    }
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn fill(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
+    let nth = thread_index(id, groups);
+    if nth >= ball_count() || atomicLoad(&bins.overflowed) != 0u {
+        return;
+    }
+    let entry = entry_at(nth);
+    for (var tile = entry.tiles.first; tile.y < entry.tiles.end.y; tile = next_tile(tile, entry.tiles)) {
+        lists[atomicAdd(&bins.tiles[slot_of(tile) + 1], 1u)] = entry.ball;
+    }
+}
+
+// Puts `ball` into the hole at `node` of the max-heap lists[start..start + length].
+fn sift_down(start: u32, length: u32, node: u32, ball: u32) {
+    var hole = node;
+    for (var child = 2u * hole + 1u; child < length; child = 2u * hole + 1u) {
+        let left = lists[start + child];
+        let right = lists[start + min(child + 1u, length - 1u)];
+        if ball >= max(left, right) {
+            break;
+        }
+        lists[start + hole] = max(left, right);
+        hole = child + u32(right > left);
+    }
+    lists[start + hole] = ball;
+}
+
+// A row is four premultiplied pixels. Adds a ball under them, given the offset to the first.
+fn under(row: mat4x4<f32>, shape: Shape, color: vec3<f32>, offset: vec2<f32>) -> mat4x4<f32> {
+    let across = offset.x + vec4(0.0, 1.0, 2.0, 3.0);
+    let distances = sqrt(across * across + offset.y * offset.y);
+    return row + mat4x4(
+        shade(shape, color, distances.x) * (1.0 - row[0].a),
+        shade(shape, color, distances.y) * (1.0 - row[1].a),
+        shade(shape, color, distances.z) * (1.0 - row[2].a),
+        shade(shape, color, distances.w) * (1.0 - row[3].a),
+    );
+}
+
+fn least_alpha(row: mat4x4<f32>) -> f32 {
+    return min(min(row[0].a, row[1].a), min(row[2].a, row[3].a));
+}
+
+// The layer is rounded up to whole tiles, so every store lands inside it.
+fn store(row: mat4x4<f32>, first: vec2<i32>) {
+    textureStore(layer, first, row[0]);
+    textureStore(layer, first + vec2(1, 0), row[1]);
+    textureStore(layer, first + vec2(2, 0), row[2]);
+    textureStore(layer, first + vec2(3, 0), row[3]);
+}
+
+@compute @workgroup_size(8, 8)
+fn paint(@builtin(global_invocation_id) id: vec3<u32>) {
+    let tile = vec2<i32>(id.xy);
+    if any(tile >= tile_grid()) {
+        return;
+    }
+    let overflowed = atomicLoad(&bins.overflowed) != 0u;
+    if overflowed && all(tile == vec2(0)) {
+        bins.fallback_draw = vec4(4u, ball_count(), 0u, 0u);
+    }
+    var length = select(atomicLoad(&bins.tiles[slot_of(tile)]), 0u, overflowed);
+    let start = atomicLoad(&bins.tiles[slot_of(tile) + 1]) - length;
+    for (var node = length / 2u; node > 0u; node--) {
+        sift_down(start, length, node - 1u, lists[start + node - 1u]);
+    }
+
+    // Four variables, not an array: indexing in a loop would push them out of registers.
+    var row0 = mat4x4<f32>();
+    var row1 = mat4x4<f32>();
+    var row2 = mat4x4<f32>();
+    var row3 = mat4x4<f32>();
+    let corner = tile * TILE;
+    while length > 0u {
+        let ball = lists[start];
+        let color = color_at(ball);
+        let shape = shape_at(ball, color.a);
+        let offset = vec2<f32>(corner) + 0.5 - shape.center;
+        row0 = under(row0, shape, color.rgb, offset);
+        row1 = under(row1, shape, color.rgb, offset + vec2(0.0, 1.0));
+        row2 = under(row2, shape, color.rgb, offset + vec2(0.0, 2.0));
+        row3 = under(row3, shape, color.rgb, offset + vec2(0.0, 3.0));
+        if min(min(least_alpha(row0), least_alpha(row1)), min(least_alpha(row2), least_alpha(row3))) > 1.0 - OPAQUE_BELOW {
+            break;
+        }
+        length--;
+        sift_down(start, length, 0u, lists[start + length]);
+    }
+    store(row0, corner);
+    store(row1, corner + vec2(0, 1));
+    store(row2, corner + vec2(0, 2));
+    store(row3, corner + vec2(0, 3));
+}

@@ -1,0 +1,297 @@
+//! The circle renderer: upload, choose a plan, cull, paint.
+
+use super::crowd::Sample;
+use super::cull::{Culler, Survivors};
+use super::layer::Layer;
+use super::pages::Pages;
+use super::pipeline::{self, Mirror, PassFormat};
+use super::plan::{Means, Painter, Plan};
+use super::quads::{self, Quads};
+use super::style::SceneUniform;
+use super::tiles::Tiler;
+use super::{Style, Update, View};
+use glam::{DVec2, UVec2};
+
+/// Why a frame could not be prepared. The renderer then draws nothing until a later one succeeds.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RenderError {
+    /// The circles were dropped; send fewer with [`Update::Replaced`].
+    #[error("the GPU has no memory for {0} circles at this size: draw fewer, or a smaller picture")]
+    OutOfMemory(usize),
+    /// Staging memory could not be mapped.
+    #[error("circles could not be sent to the GPU: its memory is full or the device is lost")]
+    Upload,
+    /// The device refused a resource.
+    #[error("the GPU refused to hold the circles; try another adapter. {0}")]
+    Refused(String),
+    /// The view is larger than the device's textures.
+    #[error("a picture of {}x{} pixels is past this GPU's limit of {limit} a side", size.x, size.y)]
+    TooLarge {
+        /// The size asked for.
+        size: UVec2,
+        /// The longest side allowed.
+        limit: u32,
+    },
+    /// The glyphs of one frame do not fit in the largest texture.
+    #[error("the text is too large to draw: use less, or a smaller size")]
+    TooMuchText,
+    /// The bytes given as a font are not one.
+    #[error("the font cannot be read: give a TrueType or OpenType file")]
+    NotAFont,
+}
+
+/// What the latest frame cost.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DrawStats {
+    /// The circles on the GPU.
+    pub circles: usize,
+    /// Those that were painted. After culling, this is of the latest frame that the GPU has finished.
+    pub drawn: usize,
+    /// The rounds of culling, or 0 for none.
+    pub cull_rounds: usize,
+    /// Whether the compute pass for tiny circles was chosen over quads.
+    pub tiled: bool,
+    /// The bytes of circle data sent.
+    pub uploaded_bytes: usize,
+}
+
+/// Draws any number of circles into a host's pass, at a cost that follows what shows.
+///
+/// It holds one set of circles for one view. Use several renderers for several.
+pub struct CircleRenderer {
+    scene: Mirror,
+    scene_group: wgpu::BindGroup,
+    pages: Pages,
+    sample: Sample,
+    origin: DVec2,
+    /// Absent for an sRGB host, whose blending is not in gamma space.
+    direct: Option<Quads>,
+    layered: Quads,
+    layer: Layer,
+    culler: Option<Culler>,
+    tiler: Option<Tiler>,
+    culling: bool,
+    /// The plan that `render` finishes, and what it was made for.
+    prepared: Option<Prepared>,
+    uploaded_bytes: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Prepared {
+    plan: Plan,
+    scene: SceneUniform,
+}
+
+impl CircleRenderer {
+    /// Builds every pipeline now, so that no later frame has to.
+    pub fn new(
+        adapter: &wgpu::Adapter,
+        device: &wgpu::Device,
+        format: impl Into<PassFormat>,
+    ) -> Self {
+        use wgpu::{DownlevelFlags as Flags, ShaderStages};
+        let (format, limits) = (format.into(), device.limits());
+        let needed = Flags::COMPUTE_SHADERS | Flags::VERTEX_STORAGE | Flags::INDIRECT_EXECUTION;
+        let computes = adapter.get_downlevel_capabilities().flags.contains(needed)
+            && limits.max_storage_buffers_per_shader_stage >= 8
+            && limits.max_compute_invocations_per_workgroup >= pipeline::GROUP_SIZE;
+
+        let stages = if computes { ShaderStages::COMPUTE } else { ShaderStages::NONE };
+        let scene_layout = pipeline::group_layout(
+            device,
+            stages | ShaderStages::VERTEX_FRAGMENT,
+            &[pipeline::UNIFORM],
+        );
+        let scene = Mirror::uniform::<SceneUniform>(device);
+        let pages = Pages::new(device, computes);
+        let layer = Layer::new(adapter, device, format, computes);
+        let culler = pages.layout.as_ref().map(|balls| Culler::new(device, &scene_layout, balls));
+        let tiler = (pages.layout.as_ref().zip(culler.as_ref()).filter(|_| layer.takes_tiles()))
+            .map(|(balls, culler)| Tiler::new(device, &scene_layout, balls, culler, layer.format));
+        let module = &pipeline::shader(device, "quads", quads::SOURCE);
+        let parts =
+            quads::Parts { module, scene: &scene_layout, pages: &pages, culler: culler.as_ref() };
+        Self {
+            scene_group: pipeline::group(device, &scene_layout, [scene.buffer.as_entire_binding()]),
+            direct: (!format.color.is_srgb()).then(|| Quads::new(device, &parts, format)),
+            layered: Quads::new(device, &parts, layer.format.into()),
+            scene,
+            pages,
+            sample: Sample::default(),
+            origin: DVec2::ZERO,
+            layer,
+            culler,
+            tiler,
+            culling: true,
+            prepared: None,
+            uploaded_bytes: 0,
+        }
+    }
+
+    /// With `false`, every circle is drawn as one quad, hidden or not. The picture is the same.
+    pub fn set_culling(&mut self, culling: bool) {
+        if self.culling != culling {
+            (self.culling, self.prepared) = (culling, None);
+        }
+    }
+
+    /// Sends what changed and records the offscreen passes into `encoder`, which must be submitted
+    /// before the next call. If neither circles, view nor style changed, it records nothing.
+    pub fn prepare(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        encoder: &mut wgpu::CommandEncoder,
+        view: &View,
+        style: &Style,
+        update: Update,
+    ) -> Result<(), RenderError> {
+        let earlier = self.prepared.take().filter(|_| matches!(update, Update::Unchanged));
+        let limit = device.limits().max_texture_dimension_2d;
+        let fits = view.size_px.max_element() <= limit;
+
+        // All allocation comes before any recording, so a failure cannot spoil the host's encoder.
+        let knock_on = device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let memory = device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let staged = self.stage(device, update);
+        let scene = SceneUniform::new(view, style, self.origin);
+        let reused = earlier.filter(|earlier| earlier.scene == scene).map(|earlier| earlier.plan);
+        let drawable =
+            staged.is_ok() && fits && view.size_px.min_element() > 0 && self.pages.len() > 0;
+        let plan = drawable.then(|| reused.unwrap_or_else(|| self.choose(device, &scene)));
+        if let Some(plan) = plan {
+            self.allocate(device, queue, view, plan);
+        }
+        // Native devices answer at once, so this does not wait.
+        let outcome = match (pollster::block_on(memory.pop()), pollster::block_on(knock_on.pop())) {
+            (Some(_), _) => Err(RenderError::OutOfMemory(self.pages.len())),
+            (None, Some(refusal)) => Err(RenderError::Refused(refusal.to_string())),
+            (None, None) => staged,
+        };
+        outcome.inspect_err(|_| self.release())?;
+
+        self.uploaded_bytes = self.pages.send(encoder);
+        self.prepared = plan.map(|plan| Prepared { plan, scene });
+        if let (Some(plan), None) = (plan, reused) {
+            self.scene.set(queue, &[scene]);
+            self.encode(device, queue, encoder, view.size_px, plan);
+        }
+        if fits { Ok(()) } else { Err(RenderError::TooLarge { size: view.size_px, limit }) }
+    }
+
+    /// Lays the prepared circles over what `pass` holds, across its viewport.
+    pub fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
+        match (self.prepared, &self.direct) {
+            (Some(Prepared { plan: Plan { painter: Painter::Direct, .. }, .. }), Some(quads)) => {
+                self.draw_quads(pass, quads, None);
+            }
+            (Some(_), _) => self.layer.render(pass),
+            (None, _) => {}
+        }
+    }
+
+    /// What the latest frame cost.
+    pub fn stats(&self) -> DrawStats {
+        let plan = self.prepared.map(|prepared| prepared.plan).unwrap_or_default();
+        let (circles, culler) =
+            (self.pages.len(), self.culler.as_ref().filter(|_| plan.cull.is_some()));
+        DrawStats {
+            circles,
+            drawn: culler.and_then(Culler::survivor_count).unwrap_or(circles),
+            cull_rounds: culler.map_or(0, Culler::round_count),
+            tiled: matches!(plan.painter, Painter::Tiles { .. }),
+            uploaded_bytes: self.uploaded_bytes,
+        }
+    }
+
+    fn stage(&mut self, device: &wgpu::Device, update: Update) -> Result<(), RenderError> {
+        let (Update::Moved(circles) | Update::Replaced(circles)) = update else { return Ok(()) };
+        self.pages.stage(device, &circles, matches!(update, Update::Moved(_)))?;
+        self.sample.take(&circles);
+        self.origin = circles.origin;
+        if let Some(culler) = &mut self.culler {
+            culler.forget_stale(&self.pages.list);
+        }
+        Ok(())
+    }
+
+    /// Frees all that grows with the circles or the view, as any of it may be invalid.
+    fn release(&mut self) {
+        self.pages.clear();
+        self.layer.release();
+        self.culler.iter_mut().for_each(Culler::release);
+        self.tiler.iter_mut().for_each(Tiler::release);
+    }
+
+    fn choose(&self, device: &wgpu::Device, scene: &SceneUniform) -> Plan {
+        let fits = Culler::can_handle(&device.limits(), scene.target_px.as_uvec2(), &self.pages);
+        let cull = self.culling && self.culler.is_some() && fits;
+        let means = Means {
+            cull,
+            tiles: cull && self.tiler.is_some() && self.pages.list.len() == 1,
+            // Past 8K the layer would take more than half a gigabyte.
+            layer: scene.target_px.element_product() <= 7680.0 * 4320.0,
+            direct: self.direct.is_some(),
+        };
+        Plan::choose(self.pages.len(), &self.sample.measure(scene), means)
+    }
+
+    fn allocate(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, view: &View, plan: Plan) {
+        if let Some((culler, schedule)) = self.culler.as_mut().zip(plan.cull) {
+            culler.prepare(device, queue, view.size_px, &self.pages.list, schedule);
+        }
+        if plan.painter != Painter::Direct {
+            self.layer.prepare(device, queue, view);
+        }
+        if let (Some(tiler), Painter::Tiles { entries }) = (&mut self.tiler, plan.painter) {
+            tiler.allocate(device, &self.layer, entries);
+        }
+    }
+
+    fn encode(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        encoder: &mut wgpu::CommandEncoder,
+        size_px: UVec2,
+        plan: Plan,
+    ) {
+        let culler = self.culler.as_ref().filter(|_| plan.cull.is_some());
+        if let Some(culler) = culler {
+            culler.encode(device, encoder, &self.scene_group, &self.pages.list);
+        }
+        let tiler = self.tiler.as_mut().filter(|_| matches!(plan.painter, Painter::Tiles { .. }));
+        let fallback = tiler.and_then(|tiler| {
+            let survivors = culler.map(|culler| &culler.survivors[0]);
+            tiler.encode(queue, encoder, &self.scene_group, &self.pages.list[0], survivors)
+        });
+        if let Some(layer) = self.layer.view().filter(|_| plan.painter != Painter::Direct) {
+            let load = match fallback {
+                Some(_) => wgpu::LoadOp::Load,
+                None => wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT),
+            };
+            let mut pass = pipeline::begin_pass(encoder, layer, load);
+            pass.set_viewport(0.0, 0.0, size_px.x as f32, size_px.y as f32, 0.0, 1.0);
+            self.draw_quads(&mut pass, &self.layered, fallback.as_ref());
+        }
+    }
+
+    fn survivors(&self, page: usize) -> Option<&Survivors> {
+        self.prepared?.plan.cull?;
+        self.culler.as_ref()?.survivors.get(page)
+    }
+
+    fn draw_quads(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        quads: &Quads,
+        arguments: Option<&wgpu::Buffer>,
+    ) {
+        pass.set_bind_group(0, &self.scene_group, &[]);
+        for (index, page) in self.pages.list.iter().enumerate() {
+            quads.draw(pass, page, self.survivors(index), arguments);
+        }
+    }
+}

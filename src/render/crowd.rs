@@ -1,0 +1,127 @@
+//! Estimates of how deep and how costly a crowd is, from a fixed sample of it.
+//!
+//! The estimates depend only on the frame's own circles and view, never on earlier frames or on
+//! timings, so the same input always takes the same path and gives the same pixels.
+
+use super::{Circles, style::SceneUniform};
+use crate::Circle;
+use glam::Vec2;
+
+const SAMPLES: usize = 1024;
+const GRID: usize = 16;
+
+#[derive(Default)]
+pub(super) struct Sample {
+    circles: Vec<Circle>,
+    /// How many circles each sampled one stands for.
+    weight: f32,
+}
+
+/// All figures are for the circles on screen.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Crowd {
+    pub on_screen: f32,
+    /// The summed area of their quads.
+    pub fragments: f32,
+    /// The 4x4 tiles that they touch, summed.
+    pub tile_entries: f32,
+    /// The longest side of a sampled quad.
+    pub widest_px: f32,
+    /// How many opaque bodies lie over a point, averaged over all fragments.
+    pub body_depth: f32,
+    /// How many quads lie over the most crowded place.
+    pub peak_layers: f32,
+    /// Whether place follows paint order, so that the front circles hide only their neighbours.
+    pub ordered: bool,
+}
+
+/// A sampled circle's quad, cut to the screen.
+struct Quad {
+    min: Vec2,
+    max: Vec2,
+    /// The share of it that hides what is behind.
+    opacity: f32,
+}
+
+impl Sample {
+    pub fn take(&mut self, circles: &Circles) {
+        let (len, count) = (circles.len(), circles.len().min(SAMPLES));
+        self.weight = len as f32 / count.max(1) as f32;
+        self.circles.clear();
+        self.circles.extend((0..count).map(|nth| {
+            // An uneven step within each stretch avoids lining up with a lattice's rows.
+            let (first, end) = (nth * len / count, (nth + 1) * len / count);
+            circles.get(first + nth.wrapping_mul(2_654_435_761) / 256 % (end - first))
+        }));
+    }
+
+    fn quads(&self, scene: &SceneUniform) -> impl DoubleEndedIterator<Item = Quad> {
+        self.circles.iter().filter_map(|&circle| {
+            let body = scene.project(circle)?;
+            let reach = scene.reach_px(body.radius);
+            let min = (body.position - reach).max(Vec2::ZERO);
+            let max = (body.position + reach).min(scene.target_px);
+            let filled = std::f32::consts::FRAC_PI_4 * (body.radius / reach).powi(2);
+            let opacity = filled * f32::from(body.color.a) / 255.0;
+            min.cmplt(max).all().then_some(Quad { min, max, opacity })
+        })
+    }
+
+    pub fn measure(&self, scene: &SceneUniform) -> Crowd {
+        let count = self.quads(scene).count();
+        let Some(bounds) = Bounds::around(self.quads(scene)) else { return Crowd::default() };
+        let cell_size = bounds.size() / GRID as f32;
+        let mut cells = [Cell::default(); GRID * GRID];
+        let mut crowd = Crowd { on_screen: count as f32 * self.weight, ..Crowd::default() };
+        for quad in self.quads(scene) {
+            let size = quad.max - quad.min;
+            let at = ((quad.min.midpoint(quad.max) - bounds.min) / cell_size).as_uvec2();
+            let cell =
+                &mut cells[(at.y as usize).min(GRID - 1) * GRID + (at.x as usize).min(GRID - 1)];
+            let layers = (size / cell_size).min(Vec2::ONE).element_product() * self.weight;
+            // A quad larger than a cell also lies under those centred in the cells around.
+            let spread = (size / cell_size).max(Vec2::ONE).element_product();
+            cell.layers += layers;
+            cell.body_depth += layers * quad.opacity;
+            cell.fragments += size.element_product() * self.weight;
+            crowd.body_depth += quad.opacity * layers * spread;
+            crowd.tile_entries += ((size + 3.0) / 4.0).element_product() * self.weight;
+            crowd.widest_px = crowd.widest_px.max(size.max_element());
+        }
+        crowd.fragments = cells.iter().map(|cell| cell.fragments).sum();
+        // Large quads are deep by their number, small ones by gathering in few cells.
+        let spread_evenly = crowd.body_depth / (GRID * GRID) as f32;
+        let gathered = cells.iter().map(|cell| cell.body_depth * cell.fragments).sum::<f32>();
+        crowd.body_depth = spread_evenly.max(gathered / crowd.fragments);
+        let mean_layers = crowd.fragments / bounds.size().element_product();
+        crowd.peak_layers = cells.iter().map(|cell| cell.layers).fold(mean_layers, f32::max);
+        let front = Bounds::around(self.quads(scene).rev().take((count / 8).max(32)));
+        let area = |bounds: Bounds| bounds.size().element_product();
+        crowd.ordered = front.is_some_and(|front| area(front) < 0.35 * area(bounds));
+        crowd
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Cell {
+    layers: f32,
+    body_depth: f32,
+    fragments: f32,
+}
+
+#[derive(Clone, Copy)]
+struct Bounds {
+    min: Vec2,
+    max: Vec2,
+}
+
+impl Bounds {
+    fn around(quads: impl Iterator<Item = Quad>) -> Option<Self> {
+        let boxes = quads.map(|Quad { min, max, .. }| Self { min, max });
+        boxes.reduce(|a, b| Self { min: a.min.min(b.min), max: a.max.max(b.max) })
+    }
+
+    fn size(&self) -> Vec2 {
+        self.max - self.min
+    }
+}
