@@ -1,0 +1,102 @@
+//! The search for the most balls that hold 60 fps.
+
+use super::report::Measurement;
+use super::{Bench, BenchOptions, DEFAULT_TICKS};
+use crate::failure::print;
+use crate::machine;
+use crate::scene_options::SceneOptions;
+use ballstorm::scene::SceneError;
+use ballstorm::sim::SimError;
+use serde::Serialize;
+use std::time::{Duration, Instant};
+
+const FRAME_MS: f64 = 1000.0 / 60.0;
+/// Leaves time for the last try within the minute.
+const TIME_LIMIT: Duration = Duration::from_secs(40);
+
+#[derive(Serialize)]
+struct Outcome {
+    max_balls: usize,
+    /// Of the largest count that held, or else of the smallest that did not.
+    #[serde(flatten)]
+    measurement: Option<Measurement>,
+}
+
+/// The next count to try, or `None` once the answer is known to 3%.
+fn next_try(holds: usize, fails: Option<usize>, limit: usize) -> Option<usize> {
+    let next = match fails {
+        None => (holds * 4).max(256).min(limit),
+        Some(fails) if fails as f64 <= holds as f64 * 1.03 => return None,
+        Some(fails) => (holds as f64 * fails as f64).sqrt().max(1.0) as usize,
+    };
+    (next > holds && fails.is_none_or(|fails| next < fails)).then_some(next)
+}
+
+pub fn run(bench: &mut Bench, options: &BenchOptions) -> anyhow::Result<()> {
+    let (started, limit) = (Instant::now(), machine::ball_limit(options.scene.collide) / 2);
+    let (mut outcome, mut fails) = (Outcome { max_balls: 0, measurement: None }, None);
+    if !options.json {
+        print(Measurement::HEADER)?;
+    }
+    while let Some(balls) =
+        next_try(outcome.max_balls, fails, limit).filter(|_| started.elapsed() < TIME_LIMIT)
+    {
+        let world = match (SceneOptions { balls: Some(balls), ..options.scene.clone() }).build() {
+            Err(error) if has_no_room(&error) => {
+                fails = Some(balls);
+                continue;
+            }
+            built => built?,
+        };
+        let (name, length) =
+            (world.name().to_owned(), options.length(Duration::from_millis(700), 30));
+        let result = bench.measure(name, world, options.ticks.unwrap_or(DEFAULT_TICKS), length)?;
+        if !options.json {
+            print(result.row())?;
+        }
+        if result.frame_ms.median <= FRAME_MS {
+            outcome = Outcome { max_balls: balls, measurement: Some(result) };
+        } else {
+            fails = Some(balls);
+            outcome.measurement.take_if(|_| outcome.max_balls == 0);
+            outcome.measurement.get_or_insert(result);
+        }
+    }
+    if options.json {
+        return print(serde_json::to_string_pretty(&outcome)?);
+    }
+    print(format_args!("\nMost balls at 60 fps: {}", outcome.max_balls))
+}
+
+fn has_no_room(error: &anyhow::Error) -> bool {
+    matches!(
+        error.downcast_ref(),
+        Some(SceneError::Sim(SimError::WorldTooSmall { .. } | SimError::TooManyBalls { .. }))
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_search_ends_within_three_percent_in_few_tries() {
+        for truth in [0, 1, 255, 70_000, 31_000_000, 200_000_000] {
+            let (mut holds, mut fails, mut tries) = (0, None, 0);
+            while let Some(balls) = next_try(holds, fails, 100_000_000) {
+                if balls <= truth {
+                    holds = balls
+                } else {
+                    fails = Some(balls)
+                }
+                tries += 1;
+            }
+            let reachable = truth.min(100_000_000);
+            assert!(
+                holds <= reachable && holds as f64 >= reachable as f64 / 1.03,
+                "{truth}: {holds}"
+            );
+            assert!(tries <= 20, "{truth}: {tries} tries");
+        }
+    }
+}

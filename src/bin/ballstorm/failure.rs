@@ -1,0 +1,57 @@
+//! Results on stdout, messages on stderr, and the exit status.
+
+use anyhow::Context;
+use ballstorm::app::WindowError;
+use ballstorm::formats::{FilmError, UnknownOutput};
+use ballstorm::render::RenderError;
+use ballstorm::scene::SceneError;
+use ballstorm::target::GpuError;
+use std::fmt::Display;
+use std::io::Write;
+use std::process::ExitCode;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct WrongCall(String);
+
+/// An error that ends the program with status 2.
+pub fn wrong_call(message: impl Display) -> anyhow::Error {
+    WrongCall(message.to_string()).into()
+}
+
+fn is_wrong_call(error: &anyhow::Error) -> bool {
+    let gpu = match error.downcast_ref() {
+        Some(WindowError::Gpu(gpu)) => Some(gpu),
+        _ => error.downcast_ref(),
+    };
+    error.is::<WrongCall>()
+        || error.is::<UnknownOutput>()
+        || error.downcast_ref().is_some_and(SceneError::is_wrong_call)
+        || matches!(error.downcast_ref(), Some(FilmError::Unsuitable(_)))
+        || matches!(
+            gpu,
+            Some(GpuError::NoSuchAdapter { .. } | GpuError::Render(RenderError::TooLarge { .. }))
+        )
+}
+
+pub fn report(error: &anyhow::Error) -> ExitCode {
+    note(format_args!("ballstorm: {error}"));
+    ExitCode::from(if is_wrong_call(error) { 2 } else { 1 })
+}
+
+/// Prints a result. Unlike `println!`, it does not panic when the reader has gone.
+pub fn print(text: impl Display) -> anyhow::Result<()> {
+    let mut stdout = std::io::stdout().lock();
+    let written = writeln!(stdout, "{text}").and_then(|()| stdout.flush());
+    let cause = written.as_ref().err().map(ToString::to_string).unwrap_or_default();
+    written.with_context(|| {
+        format!(
+            "cannot write to stdout ({cause}): send it to a file or to a program that reads it all"
+        )
+    })
+}
+
+/// Prints a message. If stderr is closed too, there is nobody left to tell.
+pub fn note(text: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{text}");
+}

@@ -1,0 +1,44 @@
+//! The sandbox in a window.
+
+use crate::cli::Shared;
+use crate::sandbox::Sandbox;
+use crate::scene_options::SceneOptions;
+use ballstorm::app::{self, Options, WindowError};
+
+#[derive(Debug, Default, PartialEq, clap::Args)]
+pub struct PlayOptions {
+    /// Draw as fast as possible, without waiting for the display
+    #[arg(long)]
+    no_vsync: bool,
+
+    #[command(flatten)]
+    scene: SceneOptions,
+}
+
+pub fn run(options: &PlayOptions, shared: &Shared) -> anyhow::Result<()> {
+    let scene = options.scene.for_window();
+    let world = scene.build()?;
+    let shell = Options { vsync: !options.no_vsync, ..shared.shell_options(world.window_size()) };
+    match app::run_window(&mut Sandbox::new(world, scene), &shell) {
+        Err(error @ WindowError::NoDisplay(_)) => {
+            let given = given_options();
+            let scene = if options.scene.names_a_world() { "" } else { " --scene sandbox" };
+            anyhow::bail!(
+                "{error}. These need none:\n\n  {program} bench{scene}{given}\n  {program} render{given} --ticks 60 --out ballstorm.png\n",
+                program = quoted(std::env::args_os().next().unwrap_or_default()),
+            )
+        }
+        outcome => Ok(outcome?),
+    }
+}
+
+/// The user's own options, as a shell must see them.
+fn given_options() -> String {
+    let kept = std::env::args_os().skip(1).filter(|argument| argument != "--no-vsync");
+    kept.map(|argument| format!(" {}", quoted(argument))).collect()
+}
+
+fn quoted(argument: std::ffi::OsString) -> String {
+    // Quoting fails only on a NUL, which no argument can hold.
+    shlex::try_quote(&argument.to_string_lossy()).unwrap_or_default().into_owned()
+}

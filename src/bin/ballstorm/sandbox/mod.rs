@@ -1,0 +1,157 @@
+//! The sandbox: a world, driven by the shell.
+
+mod action;
+mod controls;
+mod game;
+mod wording;
+
+use crate::scene_options::{SceneOptions, run_ticks};
+use action::Action;
+use ballstorm::app::{App, Canvas, Event, Headless, HelpLine, Home, Shell, Ticker};
+use ballstorm::render::{Shape, Style};
+use ballstorm::sim::{Look, Obstacle, Tool, World};
+use ballstorm::{Color, DVec2, Vec2};
+use game::Game;
+
+pub struct Sandbox {
+    ticker: Ticker<Game>,
+    /// What the user did while the world was away on a tick.
+    actions: Vec<Action>,
+    seen: Seen,
+    /// The options that the program started with.
+    launch: SceneOptions,
+    tool: Option<Tool>,
+    /// The latest count that the GPU had room for.
+    fitted: usize,
+}
+
+/// What frames need to know of the world while it is away.
+#[derive(Default)]
+struct Seen {
+    balls: usize,
+    gravity: f32,
+    tick_rate: f32,
+    size: Vec2,
+    look: Look,
+    obstacles: Vec<Obstacle>,
+}
+
+impl Seen {
+    fn refresh(&mut self, world: &World) {
+        (self.balls, self.gravity, self.tick_rate) =
+            (world.len(), world.gravity(), world.tick_rate());
+        self.size = world.size();
+        self.look.clone_from(world.look());
+        world.obstacles().clone_into(&mut self.obstacles);
+    }
+}
+
+impl Sandbox {
+    pub fn new(world: World, launch: SceneOptions) -> Self {
+        let mut seen = Seen::default();
+        seen.refresh(&world);
+        Self {
+            ticker: Ticker::new(Game::new(world)),
+            actions: Vec::new(),
+            seen,
+            launch,
+            tool: None,
+            fitted: 0,
+        }
+    }
+
+    /// A sandbox that nobody steers. Its crosshair rests in the middle.
+    pub fn offscreen(world: World, headless: &mut Headless, hud: bool) -> Self {
+        let mut sandbox = Self::new(world, SceneOptions::default());
+        headless.shell.hud = hud;
+        headless.send(&mut sandbox, Event::Pointer(Some(headless.shell.view().size() / 2.0)));
+        sandbox
+    }
+
+    /// Ticks on this thread. With none, it only makes the next frame upload the balls again.
+    pub fn run_ticks(&mut self, ticks: u64) {
+        match self.ticker.edit() {
+            Some(game) if ticks > 0 => run_ticks(&mut game.world, ticks),
+            _ => {}
+        }
+    }
+
+    /// The world, unless it is away on a tick.
+    pub fn world(&self) -> Option<&World> {
+        self.ticker.state().map(|game| &game.world)
+    }
+
+    fn draw_scenery(&self, canvas: &mut Canvas) {
+        let (view, Seen { look, size, obstacles, .. }) = (canvas.view(), &self.seen);
+        if look.grid {
+            canvas.grid(*size);
+        }
+        let (corner, zoom) = (view.to_screen(DVec2::ZERO), view.camera.zoom as f32);
+        let extent = *size * zoom;
+        if corner.max_element() > 1.0 || (view.size() - corner - extent).max_element() > 1.0 {
+            let walls = Shape::panel(corner - 1.0, extent + 2.0, 0.0, Color::WHITE.with_alpha(48));
+            canvas.shape_below(walls.stroked(1.0));
+        }
+        for &obstacle in obstacles {
+            let (from, to, radius) = match obstacle {
+                Obstacle::Peg { center, radius } => (center, center, radius),
+                Obstacle::Segment { from, to, radius } => (from, to, radius),
+            };
+            let [from, to] = [from, to].map(|end| view.to_screen(end.into()));
+            canvas.shape(Shape::capsule(from, to, (radius * zoom).max(0.5), look.obstacle_color));
+        }
+    }
+}
+
+impl App for Sandbox {
+    fn tick(&mut self, ticks: u32, shell: &mut Shell) {
+        self.ticker.start(ticks, shell);
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas) {
+        if self.ticker.collect(canvas.shell).is_some() {
+            self.carry_out_actions(canvas.shell);
+        }
+        if let Some(game) = self.ticker.state() {
+            self.seen.refresh(&game.world);
+        }
+        canvas.shell.set_home(Home::Fit {
+            min: DVec2::ZERO,
+            max: self.seen.size.into(),
+            y_up: false,
+        });
+        canvas.background(self.seen.look.background);
+        let style = if self.seen.look.flat { Style::FLAT } else { Style::CLASSIC };
+        let update = self.ticker.update(canvas.shell);
+        canvas.circles(&style, update);
+        if self.seen.balls > self.fitted && self.fitted > 0 && canvas.ran_out_of_memory() {
+            self.actions.push(Action::BackOff);
+        } else {
+            self.fitted = self.seen.balls;
+        }
+        self.draw_scenery(canvas);
+        self.draw_tool(canvas);
+        canvas.crosshair();
+        canvas.status(wording::Status {
+            language: canvas.shell.language,
+            balls: self.seen.balls,
+            gravity: self.seen.gravity,
+        });
+    }
+
+    fn input(&mut self, event: Event, shell: &mut Shell) -> bool {
+        self.steer(event, shell)
+    }
+
+    fn tick_rate(&self) -> f32 {
+        self.seen.tick_rate
+    }
+
+    fn is_busy(&self) -> bool {
+        self.world().is_none() || !self.actions.is_empty()
+    }
+
+    fn help(&self) -> &[HelpLine] {
+        wording::HELP
+    }
+}

@@ -1,0 +1,106 @@
+//! The options that describe a world.
+
+use crate::{machine, progress, values};
+use ballstorm::UVec2;
+use ballstorm::formats;
+use ballstorm::scene::{Overrides, Scene};
+use ballstorm::sim::{Command, MAX_GRAVITY, RadiusRange, World};
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
+#[command(next_help_heading = "Scene")]
+pub struct SceneOptions {
+    /// A built-in scene or a scene file; other options override it [default: sandbox]
+    #[arg(long, value_name = "NAME|FILE.toml")]
+    pub scene: Option<String>,
+
+    /// The number of balls, such as 100000, 100k or 1e6
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = values::count)]
+    pub balls: Option<usize>,
+
+    /// The radii of new balls
+    #[arg(long, value_name = "MIN..MAX", allow_hyphen_values = true)]
+    pub radius: Option<RadiusRange>,
+
+    /// The window or picture, in logical pixels
+    #[arg(long, value_name = "WxH", allow_hyphen_values = true, value_parser = values::size)]
+    pub size: Option<UVec2>,
+
+    /// A world of its own size, which the camera fits [default: the window]
+    #[arg(long, value_name = "WxH", allow_hyphen_values = true, value_parser = values::size)]
+    pub world: Option<UVec2>,
+
+    /// The speed that a ball gains in a tick
+    #[arg(long, value_name = "G", allow_negative_numbers = true, value_parser = values::within(0.0, MAX_GRAVITY))]
+    pub gravity: Option<f32>,
+
+    /// The seed of all random values [default: 0, or any in a window]
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    pub seed: Option<u64>,
+
+    /// The starting balls: a header, then x,y and any of r,vx,vy,color
+    #[arg(long, value_name = "FILE.csv", conflicts_with = "balls")]
+    pub from: Option<PathBuf>,
+
+    /// Make balls hit each other
+    #[arg(long)]
+    pub collide: bool,
+
+    /// The share of its speed that a hit gives back [default: 0.5]
+    #[arg(long, value_name = "E", allow_negative_numbers = true, value_parser = values::within(0.0f32, 1.0))]
+    pub restitution: Option<f32>,
+
+    /// The coefficient of friction [default: 0]
+    #[arg(long, value_name = "F", allow_negative_numbers = true, value_parser = values::within(0.0f32, 10.0))]
+    pub friction: Option<f32>,
+
+    /// Throw a crowd of over 1,000 up again before it sinks [default in a window]
+    #[arg(long, conflicts_with = "classic")]
+    pub auto_throw: bool,
+
+    /// Let a crowd sink into a band, as the classic rules have it [default without a window]
+    #[arg(long)]
+    pub classic: bool,
+}
+
+impl SceneOptions {
+    /// Whether the options say which balls there are.
+    pub fn names_a_world(&self) -> bool {
+        self.scene.is_some() || self.balls.is_some() || self.from.is_some()
+    }
+
+    /// The same options, with what differs in a window filled in.
+    pub fn for_window(&self) -> Self {
+        Self {
+            seed: self.seed.or_else(|| Some(rand::random())),
+            auto_throw: !self.classic,
+            ..self.clone()
+        }
+    }
+
+    pub fn build(&self) -> anyhow::Result<World> {
+        let scene = Scene::find(self.scene.as_deref().unwrap_or("sandbox"))?;
+        let mut world = scene.build(&Overrides {
+            balls: self.balls,
+            radius: self.radius,
+            size: self.size,
+            world: self.world.map(|size| size.as_vec2()),
+            gravity: self.gravity,
+            seed: self.seed.unwrap_or(0),
+            ball_limit: Some(machine::ball_limit(self.collide || scene.setup().collide)),
+            start: self.from.as_deref().map(formats::read_start).transpose()?,
+            collide: self.collide,
+            restitution: self.restitution,
+            friction: self.friction,
+        })?;
+        world.apply(Command::SetAutoThrow(self.auto_throw))?;
+        Ok(world)
+    }
+}
+
+/// Runs the ticks that come before a picture or a measurement.
+pub fn run_ticks(world: &mut World, ticks: u64) {
+    for _ in progress::bar("ticks", ticks).wrap_iter(0..ticks) {
+        world.tick();
+    }
+}
