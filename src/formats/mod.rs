@@ -8,6 +8,7 @@ mod film;
 mod output;
 mod png;
 mod read_error;
+mod save;
 mod whole;
 
 pub use self::png::{read_png, write_new_png, write_png};
@@ -19,4 +20,5 @@ pub use data::{
 pub use film::{Film, FilmError, FilmKind, FilmSettings};
 pub use output::{Output, UnknownOutput};
 pub use read_error::ReadError;
+pub use save::{SaveError, SaveProblem, load_world, save_world};
 pub use whole::{WriteError, check_writable, write_whole};

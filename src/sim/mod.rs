@@ -7,6 +7,7 @@
 mod balls;
 mod check;
 mod command;
+mod contact;
 mod error;
 mod flight;
 mod obstacle;
@@ -15,6 +16,7 @@ mod room;
 mod setup;
 mod spawn;
 mod speed_colors;
+mod spread;
 mod tools;
 mod undo;
 mod vector;
@@ -30,3 +32,6 @@ pub use setup::{Group, Look, Paint, Pegs, Rules, Segments, Setup};
 pub use tools::{Hand, Tool};
 pub use vector::{VectorLevel, vector_level};
 pub use world::World;
+
+#[cfg(feature = "formats")]
+pub(crate) use {balls::Balls, spawn::Generator, world::State};

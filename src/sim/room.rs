@@ -4,6 +4,8 @@
 //! world grows, positions grow with it: on the screen the balls stay put and get smaller.
 
 use super::balls::{Ball, Balls, CHUNK};
+use super::contact::{ObstacleGrid, Setting, Solver, fold};
+use super::spread::spread;
 use super::world::CROWD;
 use super::{SimError, World};
 use glam::Vec2;
@@ -26,13 +28,16 @@ pub(super) struct Bulk {
 
 impl Bulk {
     pub fn of(radii: &[f32]) -> Self {
-        let of_chunk = |radii: &[f32]| Self {
-            count: radii.len(),
-            radius_squared_sum: radii.iter().map(|&radius| f64::from(radius * radius)).sum(),
-            largest: radii.iter().copied().fold(0.0, f32::max),
-        };
-        let parts: Vec<_> = radii.par_chunks(CHUNK).map(of_chunk).collect();
+        let parts: Vec<_> = radii.par_chunks(CHUNK).map(Self::of_chunk).collect();
         parts.into_iter().fold(Self::default(), Self::with)
+    }
+
+    pub fn of_chunk(radii: &[f32]) -> Self {
+        Self {
+            count: radii.len(),
+            radius_squared_sum: fold(radii, radii, |r, _| r * r, |a, b| a + b).into(),
+            largest: fold(radii, radii, |r, _| r, |a, b| if a > b { a } else { b }),
+        }
     }
 
     pub fn with(self, other: Self) -> Self {
@@ -112,7 +117,7 @@ impl World {
     /// Takes on `fit`, and leaves the balls where they are.
     pub(super) fn adopt(&mut self, fit: Fit) {
         if fit.growth != self.state.growth {
-            self.obstacles = self.setup.obstacles(fit.growth);
+            self.obstacles = ObstacleGrid::new(self.setup.obstacles(fit.growth));
         }
         (self.state.growth, self.state.lightness) = (fit.growth, fit.lightness);
     }
@@ -127,29 +132,31 @@ impl World {
         }
     }
 
-    /// Takes on `fit`, and has balls that lie on each other eased apart in the next ticks.
+    /// Takes on `fit`, and moves colliding balls that lie on each other apart, adding no speed.
     pub(super) fn move_into(&mut self, fit: Fit) {
         self.grow_to(fit);
-    }
-
-    /// Takes on `fit`, and moves balls that lie on each other apart at once.
-    pub(super) fn settle_in(&mut self, fit: Fit) {
-        self.grow_to(fit);
+        if !self.state.collide || self.is_empty() {
+            self.solver = Solver::default();
+            return;
+        }
+        let (solver, balls, setting) = self.solver();
+        if solver.is_crowded(balls, setting) {
+            spread(balls, setting.boundary);
+            solver.relax(balls, setting);
+            self.renew_roster();
+        }
     }
 
     /// Puts every ball that is past a wall back to touch it.
     pub(super) fn confine(&mut self) {
-        let (size, ceiling) = (self.size(), self.setup.ceiling);
-        self.state.balls.edit_each(|_, ball| {
-            let inside = inside_box(ball.position, ball.radius, Vec2::ZERO, size);
-            let above = !ceiling && ball.position.y < inside.y;
-            ball.position = if above { inside.with_y(ball.position.y) } else { inside };
-        });
+        let (_, balls, Setting { boundary, .. }) = self.solver();
+        balls.edit_each(|_, ball| ball.position = boundary.confine(ball.position, ball.radius));
     }
 }
 
 /// The nearest place to `position` where a ball lies within a box. On an axis where it does not
 /// fit, that is the middle.
+#[inline]
 pub(super) fn inside_box(position: Vec2, radius: f32, low: Vec2, high: Vec2) -> Vec2 {
     let middle = (low + high) / 2.0;
     position.max((low + radius).min(middle)).min((high - radius).max(middle))

@@ -1,6 +1,7 @@
 //! The world: its state, its tick, and what can be read from it.
 
 use super::balls::{Balls, CHUNK};
+use super::contact::{Boundary, ObstacleGrid, Physics, Setting, Solver};
 use super::flight::{Bounce, Flight};
 use super::room::Bulk;
 use super::spawn::{Generator, Source, mix};
@@ -39,7 +40,8 @@ pub struct World {
     pub(super) hand_was_at: Option<Vec2>,
     pub(super) history: History,
     pub(super) ball_limit: usize,
-    pub(super) obstacles: Vec<Obstacle>,
+    pub(super) obstacles: ObstacleGrid,
+    pub(super) solver: Solver,
     pub(super) vectors: VectorLevel,
     roster: u64,
 }
@@ -60,8 +62,6 @@ pub(crate) struct State {
     pub lightness: f32,
     pub collide: bool,
     pub auto_throw: bool,
-    /// Ticks left in which overlapping balls are moved apart without gaining speed.
-    pub easing: u32,
     /// The number of balls that each emitter has given.
     pub emitted: Vec<u64>,
 }
@@ -101,7 +101,6 @@ impl World {
             lightness: 1.0,
             collide: setup.collide,
             auto_throw: false,
-            easing: 0,
             emitted: vec![0; setup.emitters.len()],
         };
         let mut world = Self::from_parts(setup, start, state, limit)?;
@@ -120,7 +119,8 @@ impl World {
         start.as_ref().map_or(Ok(()), Start::check)?;
         state.check(&setup)?;
         Ok(Self {
-            obstacles: setup.obstacles(state.growth),
+            obstacles: ObstacleGrid::new(setup.obstacles(state.growth)),
+            solver: Solver::default(),
             setup: Arc::new(setup),
             start: start.map(Arc::new),
             state,
@@ -152,9 +152,9 @@ impl World {
         let former = std::mem::replace(&mut self.state.balls, balls);
         (self.state.generator, self.state.ticks) = (generator, 0);
         self.state.emitted.fill(0);
-        (self.state.growth, self.state.easing) = (1.0, 0);
-        self.obstacles = self.setup.obstacles(1.0);
-        self.settle_in(fit);
+        self.state.growth = 1.0;
+        self.obstacles = ObstacleGrid::new(self.setup.obstacles(1.0));
+        self.move_into(fit);
         self.renew_roster();
         Ok(former)
     }
@@ -174,6 +174,39 @@ impl World {
         self.use_hand();
         self.run_emitters();
         self.flip_when_due();
+        let Setup { rules, restitution, .. } = *self.setup;
+        // Whole steps cannot carry a pile, so they only serve balls that will never form one.
+        let stays_lively = rules == Rules::Simple && restitution == 1.0 && self.gravity() == 0.0;
+        if rules == Rules::Smooth || self.state.collide && !stays_lively {
+            let (solver, balls, setting) = self.solver();
+            solver.tick(balls, setting);
+        } else {
+            self.fly();
+            if self.state.collide {
+                let (solver, balls, setting) = self.solver();
+                solver.bounce_overlaps(balls, setting);
+            }
+        }
+        self.state.ticks = self.state.ticks.wrapping_add(1);
+    }
+
+    /// The contact solver, with what it works on and in.
+    pub(super) fn solver(&mut self) -> (&mut Solver, &mut Balls, Setting<'_>) {
+        let Setup { restitution, friction, ceiling, .. } = *self.setup;
+        let setting = Setting {
+            physics: Physics {
+                gravity: self.gravity(),
+                restitution,
+                friction,
+                collide: self.state.collide,
+            },
+            boundary: Boundary { size: self.size(), ceiling, obstacles: &self.obstacles },
+            vectors: self.vectors,
+        };
+        (&mut self.solver, &mut self.state.balls, setting)
+    }
+
+    fn fly(&mut self) {
         let bounce = if !self.is_classic() {
             Bounce::Restitution(self.setup.restitution)
         } else if self.state.auto_throw && self.len() > CROWD {
@@ -184,7 +217,6 @@ impl World {
         let (size, ceiling) = (self.size(), self.setup.ceiling);
         Flight { size, ceiling, gravity: self.gravity(), bounce }
             .tick(&mut self.state.balls, self.vectors);
-        self.state.ticks = self.state.ticks.wrapping_add(1);
     }
 
     /// The balls, in paint order.
@@ -281,7 +313,7 @@ impl World {
 
     /// The pegs and segments, at the world's present size.
     pub fn obstacles(&self) -> &[Obstacle] {
-        &self.obstacles
+        &self.obstacles.obstacles
     }
 
     /// A stamp that changes whenever the count, order, radii or colours of the balls do, or balls
@@ -296,7 +328,7 @@ impl World {
         let state = &self.state;
         let columns = state.balls.numbers().map(bytemuck::cast_slice::<_, u8>);
         let mut words = vec![state.generator.seed, state.generator.streams, state.ticks];
-        words.extend([state.collide.into(), state.auto_throw.into(), u64::from(state.easing)]);
+        words.extend([state.collide, state.auto_throw].map(u64::from));
         let (size, gravity) = (self.size(), self.gravity());
         words.extend([size.x, size.y, gravity].map(|value| u64::from(value.to_bits())));
         words.extend(&state.emitted);
