@@ -77,9 +77,11 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn cell_with<T>(&mut self, parse: impl FnOnce(usize) -> Option<(T, usize)>) -> Option<T> {
         self.skip_padding();
-        let (value, length) = parse(self.at)?;
-        has(self.enders, self.byte(self.at + length)).then(|| {
-            self.at += length;
+        let quoted = self.byte(self.at) == b'"';
+        let (value, length) = parse(self.at + usize::from(quoted))?;
+        let end = self.at + length + 2 * usize::from(quoted);
+        ((!quoted || self.byte(end - 1) == b'"') && has(self.enders, self.byte(end))).then(|| {
+            self.at = end;
             value
         })
     }

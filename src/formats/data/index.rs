@@ -89,7 +89,7 @@ impl Index {
 
     pub fn sort_into_frames(&mut self) {
         // Stable, so that the rows of a frame keep their order.
-        self.runs.par_sort_by(Run::order);
+        self.runs.sort_by(Run::order);
         let mut end = 0;
         let range = |runs: &[Run]| {
             end += runs.len();

@@ -26,13 +26,6 @@ pub enum Note {
     MissingValues(usize),
     /// All rows are one frame, although this column may tell frames apart.
     UnusedTime(String),
-    /// Only one frame was asked for.
-    OneFrameOfMany {
-        /// The one that was taken, counted from 0.
-        taken: usize,
-        /// How many there are.
-        frames: usize,
-    },
 }
 
 impl fmt::Display for Note {
@@ -55,9 +48,6 @@ impl fmt::Display for Note {
             }
             Self::UnusedTime(name) => {
                 write!(f, "all rows are one frame; to play them by `{name}`, use --frame-column")
-            }
-            Self::OneFrameOfMany { taken, frames } => {
-                write!(f, "the file has {frames} frames; the balls are those of frame {taken}")
             }
         }
     }

@@ -117,6 +117,11 @@ impl Trajectory {
         self.index.frame_count()
     }
 
+    /// The number of balls in a frame, or 0 if there is no such frame.
+    pub fn ball_count(&self, frame: usize) -> usize {
+        if frame < self.frame_count() { self.index.rows_in(frame) } else { 0 }
+    }
+
     /// A frame's time step in a dump, or its value in the frame column.
     pub fn step(&self, frame: usize) -> Option<f64> {
         (frame < self.frame_count()).then(|| self.index.step(frame))?
