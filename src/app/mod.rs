@@ -52,7 +52,7 @@ pub trait App {
         false
     }
 
-    /// Ticks a second.
+    /// Ticks a second. At 0 the picture is a still, which a window redraws only on input.
     fn tick_rate(&self) -> f32 {
         60.0
     }

@@ -157,6 +157,10 @@ impl Live {
         })
     }
 
+    fn is_running(&self, app: &dyn App) -> bool {
+        !self.shell.paused && app.tick_rate() > 0.0
+    }
+
     fn is_hidden(&self) -> bool {
         // Asking is a round trip to the window system, and a window with focus is not minimised.
         self.occluded || (!self.focused && self.window.is_minimized() == Some(true))
@@ -200,7 +204,7 @@ impl Live {
         // Just after the display's beat is the steadiest moment to read the clock.
         let now = Instant::now();
         let elapsed = self.last_frame.map(|last| now - last);
-        self.last_frame = (!self.shell.paused).then_some(now);
+        self.last_frame = self.is_running(app).then_some(now);
         if let Some(elapsed) = elapsed {
             self.shell.timings.count_frame(elapsed);
         }
@@ -267,7 +271,7 @@ impl Live {
         }
         let expiry =
             self.shell.notice.as_ref().map(|notice| notice.until).filter(|_| self.shell.hud);
-        if !self.shell.paused
+        if self.is_running(app)
             || self.dirty
             || app.is_busy()
             || expiry.is_some_and(|until| until <= now)
