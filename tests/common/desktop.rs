@@ -42,7 +42,17 @@ impl Desktop {
     pub fn new(width: u32, height: u32) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let mut xvfb = Command::new("Xvfb");
-        xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", &format!("{width}x{height}x24"), "-fbdir"]);
+        xvfb.args([
+            "-displayfd",
+            "1",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-screen",
+            "0",
+            &format!("{width}x{height}x24"),
+            "-fbdir",
+        ]);
         let spawned = xvfb.arg(folder.path()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
         let mut server = Owned(spawned.expect("Xvfb is needed: run scripts/test"));
         let mut number = String::new();
@@ -56,7 +66,9 @@ impl Desktop {
         let mut openbox = Command::new("openbox");
         openbox.env("DISPLAY", &self.display).env("HOME", self.folder()).stderr(Stdio::null());
         self.manager = Some(Owned(openbox.spawn().expect("openbox is needed: run scripts/test")));
-        eventually("the window manager starts", || self.xdotool("get_desktop").output().ok()?.status.success().then_some(()));
+        eventually("the window manager starts", || {
+            self.xdotool("get_desktop").output().ok()?.status.success().then_some(())
+        });
         self
     }
 
@@ -77,12 +89,15 @@ impl Desktop {
         let search = format!("search --onlyvisible --pid {}", process.0.id());
         let id = eventually("the window opens", || {
             assert_eq!(process.0.try_wait().unwrap(), None, "the program ended early");
-            let found = self.xdotool(&search).output().expect("xdotool is needed: run scripts/test");
+            let found =
+                self.xdotool(&search).output().expect("xdotool is needed: run scripts/test");
             String::from_utf8(found.stdout).ok()?.lines().next().map(String::from)
         });
         let window = Window { desktop: self, process, id };
         window.send("windowfocus --sync WINDOW");
-        eventually("a frame shows", || self.screen().pixels.iter().any(|&pixel| pixel != Color::BLACK).then_some(()));
+        eventually("a frame shows", || {
+            self.screen().pixels.iter().any(|&pixel| pixel != Color::BLACK).then_some(())
+        });
         window
     }
 
@@ -119,13 +134,16 @@ impl Window<'_> {
     #[track_caller]
     pub fn screenshot(&self) -> Picture {
         let pictures = || {
-            let paths = std::fs::read_dir(self.desktop.folder()).unwrap().map(|entry| entry.unwrap().path());
+            let paths = std::fs::read_dir(self.desktop.folder())
+                .unwrap()
+                .map(|entry| entry.unwrap().path());
             let saved = |name: &str| name.starts_with("ballstorm") && name.ends_with(".png");
             paths.filter(move |path| saved(&path.file_name().unwrap().to_string_lossy()))
         };
         let before: Vec<_> = pictures().collect();
         self.send("key F12");
-        let path = eventually("a screenshot is saved", || pictures().find(|path| !before.contains(path)));
+        let path =
+            eventually("a screenshot is saved", || pictures().find(|path| !before.contains(path)));
         ballstorm::formats::read_png(&path).unwrap()
     }
 

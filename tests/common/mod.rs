@@ -23,7 +23,11 @@ pub fn program(folder: &Path, arguments: &str) -> Command {
 #[track_caller]
 pub fn succeeds(command: &mut Command) -> String {
     let Output { status, stdout, stderr } = command.output().expect("the program starts");
-    assert!(status.success(), "{command:?} ended with {status}: {}", String::from_utf8_lossy(&stderr));
+    assert!(
+        status.success(),
+        "{command:?} ended with {status}: {}",
+        String::from_utf8_lossy(&stderr)
+    );
     String::from_utf8(stdout).expect("stdout is text")
 }
 
@@ -41,6 +45,10 @@ pub fn fails(command: &mut Command, code: i32, cause: &str) -> String {
 #[track_caller]
 pub fn mean_difference(a: &Picture, b: &Picture) -> f64 {
     assert_eq!(a.size, b.size);
-    let gaps = a.pixels.iter().zip(&b.pixels).flat_map(|(a, b)| [a.r.abs_diff(b.r), a.g.abs_diff(b.g), a.b.abs_diff(b.b)]);
+    let gaps = a
+        .pixels
+        .iter()
+        .zip(&b.pixels)
+        .flat_map(|(a, b)| [a.r.abs_diff(b.r), a.g.abs_diff(b.g), a.b.abs_diff(b.b)]);
     gaps.map(f64::from).sum::<f64>() / (3 * a.pixels.len()) as f64
 }

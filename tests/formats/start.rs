@@ -3,12 +3,12 @@
 use crate::*;
 use ballstorm::{
     Color, Columns,
-    formats::{read_start, write_balls_csv},
+    formats::{Note, read_start, write_balls_csv},
     sim::Start,
 };
 
 fn start_from(text: &str) -> Result<Start, ReadError> {
-    read_start(&Scratch::new(text).path)
+    read_start(&Scratch::new(text).path).map(|(start, _)| start)
 }
 
 #[test]
@@ -21,7 +21,7 @@ fn our_csv_reads_back_bit_for_bit() {
     let color: &[Color] = bytemuck::cast_slice(&x);
     let file = Scratch::new("");
     write_balls_csv(&file.path, Columns { x: &x, y: &y, radius: &radius, color }, &y, &x).unwrap();
-    let start = read_start(&file.path).unwrap();
+    let (start, _) = read_start(&file.path).unwrap();
     let read = [start.x, start.y, start.radius.unwrap(), start.vx.unwrap(), start.vy.unwrap()];
     for (read, written) in read.iter().zip([&x, &y, &radius, &y, &x]) {
         assert!(bytemuck::cast_slice::<_, u32>(read) == bytemuck::cast_slice::<_, u32>(written));
@@ -45,4 +45,10 @@ fn values_that_the_sandbox_cannot_use_get_their_place() {
         let error = start_from(text).unwrap_err();
         assert_eq!((error.line, error.column), (Some(2), Some(column)), "{error}");
     }
+}
+
+#[test]
+fn a_trajectory_starts_from_its_first_frame_with_balls_and_says_so() {
+    let (start, notes) = read_start(&fixture("pour.dump.gz")).unwrap();
+    assert_eq!((start.x.len(), notes), (12, vec![Note::OneFrameOfMany { taken: 1, frames: 6 }]));
 }

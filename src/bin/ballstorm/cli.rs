@@ -1,6 +1,8 @@
 //! The command line's shape, and the options that every command takes.
 
-use crate::{bench::BenchOptions, play::PlayOptions, render::RenderOptions, values};
+use crate::{
+    bench::BenchOptions, play::PlayOptions, render::RenderOptions, values, view::ViewOptions,
+};
 use ballstorm::UVec2;
 use ballstorm::app::{Language, Options};
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -26,6 +28,8 @@ pub enum Command {
     Bench(BenchOptions),
     /// Write a picture, a table of the balls or a film, with no display
     Render(RenderOptions),
+    /// Show particle data in a window, or write it as a picture or a film
+    View(Box<ViewOptions>),
     /// List the built-in scenes, or print one to start your own from
     Scenes {
         /// The scene to print

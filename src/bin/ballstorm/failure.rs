@@ -2,7 +2,7 @@
 
 use anyhow::Context;
 use ballstorm::app::WindowError;
-use ballstorm::formats::{FilmError, UnknownOutput};
+use ballstorm::formats::{FilmError, Note, ReadError, UnknownOutput};
 use ballstorm::render::RenderError;
 use ballstorm::scene::SceneError;
 use ballstorm::target::GpuError;
@@ -27,6 +27,7 @@ fn is_wrong_call(error: &anyhow::Error) -> bool {
     error.is::<WrongCall>()
         || error.is::<UnknownOutput>()
         || error.downcast_ref().is_some_and(SceneError::is_wrong_call)
+        || matches!(error.downcast_ref(), Some(ReadError { wrong_call: true, .. }))
         || matches!(error.downcast_ref(), Some(FilmError::Unsuitable(_)))
         || matches!(
             gpu,
@@ -49,6 +50,11 @@ pub fn print(text: impl Display) -> anyhow::Result<()> {
             "cannot write to stdout ({cause}): send it to a file or to a program that reads it all"
         )
     })
+}
+
+/// Tells what was left out of a file, or is in doubt.
+pub fn report_notes(notes: &[Note]) {
+    notes.iter().for_each(|remark| note(format_args!("ballstorm: {remark}")));
 }
 
 /// Prints a message. If stderr is closed too, there is nobody left to tell.

@@ -12,6 +12,7 @@ mod render;
 mod sandbox;
 mod scene_options;
 mod values;
+mod view;
 
 use cli::{Cli, Command};
 use std::process::ExitCode;
@@ -35,6 +36,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         )),
         Some(Command::Bench(options)) => bench::run(&options, &shared),
         Some(Command::Render(options)) => render::run(&options, &shared),
+        Some(Command::View(options)) => view::run(&options, &shared),
         Some(Command::Scenes { name }) => lists::scenes(name.as_deref()),
         Some(Command::Adapters) => lists::adapters(),
         Some(Command::Completions { shell }) => lists::completions(shell),

@@ -25,15 +25,20 @@ pub fn run(options: &PlayOptions, shared: &Shared) -> anyhow::Result<()> {
             let scene = if options.scene.names_a_world() { "" } else { " --scene sandbox" };
             anyhow::bail!(
                 "{error}. These need none:\n\n  {program} bench{scene}{given}\n  {program} render{given} --ticks 60 --out ballstorm.png\n",
-                program = quoted(std::env::args_os().next().unwrap_or_default()),
+                program = program(),
             )
         }
         outcome => Ok(outcome?),
     }
 }
 
+/// The name that the program was run by, as a shell must see it.
+pub fn program() -> String {
+    quoted(std::env::args_os().next().unwrap_or_default())
+}
+
 /// The user's own options, as a shell must see them.
-fn given_options() -> String {
+pub fn given_options() -> String {
     let kept = std::env::args_os().skip(1).filter(|argument| argument != "--no-vsync");
     kept.map(|argument| format!(" {}", quoted(argument))).collect()
 }

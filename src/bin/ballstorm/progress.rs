@@ -15,6 +15,15 @@ pub fn bar(label: impl Into<String>, length: u64) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear)
 }
 
+/// A [`bar`] over bytes, or a count of them if their total is unknown.
+pub fn bytes(label: &str, total: Option<u64>) -> ProgressBar {
+    let bar = bar(label, total.unwrap_or(u64::MAX));
+    match ProgressStyle::with_template("{msg} {decimal_bytes} ") {
+        Ok(count) if total.is_none() => bar.with_style(count),
+        _ => bar,
+    }
+}
+
 /// From now on, Ctrl+C makes [`check_interrupt`] fail, so that unfinished files are removed.
 /// A second one ends the program at once.
 pub fn catch_interrupts() -> anyhow::Result<()> {

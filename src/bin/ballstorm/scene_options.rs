@@ -80,6 +80,7 @@ impl SceneOptions {
 
     pub fn build(&self) -> anyhow::Result<World> {
         let scene = Scene::find(self.scene.as_deref().unwrap_or("sandbox"))?;
+        let from = self.from.as_deref().map(formats::read_start).transpose()?;
         let mut world = scene.build(&Overrides {
             balls: self.balls,
             radius: self.radius,
@@ -88,7 +89,10 @@ impl SceneOptions {
             gravity: self.gravity,
             seed: self.seed.unwrap_or(0),
             ball_limit: Some(machine::ball_limit(self.collide || scene.setup().collide)),
-            start: self.from.as_deref().map(formats::read_start).transpose()?,
+            start: from.map(|(start, notes)| {
+                crate::failure::report_notes(&notes);
+                start
+            }),
             collide: self.collide,
             restitution: self.restitution,
             friction: self.friction,

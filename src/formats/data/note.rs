@@ -26,6 +26,13 @@ pub enum Note {
     MissingValues(usize),
     /// All rows are one frame, although this column may tell frames apart.
     UnusedTime(String),
+    /// Starting balls come from one frame of several.
+    OneFrameOfMany {
+        /// The one that was taken, counted from 0.
+        taken: usize,
+        /// How many there are.
+        frames: usize,
+    },
 }
 
 impl fmt::Display for Note {
@@ -45,6 +52,9 @@ impl fmt::Display for Note {
             }
             Self::MissingValues(count) => {
                 write!(f, "balls painted grey because they have no value to colour by: {count}")
+            }
+            Self::OneFrameOfMany { taken, frames } => {
+                write!(f, "the file has {frames} frames; the balls are those of frame {taken}")
             }
             Self::UnusedTime(name) => {
                 write!(f, "all rows are one frame; to play them by `{name}`, use --frame-column")

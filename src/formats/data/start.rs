@@ -1,7 +1,7 @@
 //! Particle data as the sandbox's starting balls.
 
 use super::{
-    ReadOptions,
+    Note, ReadOptions,
     coloring::Coloring,
     columns::{Field, Purpose, Request},
     index::Pick,
@@ -13,14 +13,17 @@ use std::{ops::ControlFlow, path::Path};
 
 /// Reads `x`, `y` and any of `r`, `vx`, `vy` and `color`, from any file that a
 /// [`Trajectory`](super::Trajectory) opens. Of several frames, the first that has balls is taken.
-pub fn read_start(path: &Path) -> Result<Start, ReadError> {
+/// The notes say what was left out.
+pub fn read_start(path: &Path) -> Result<(Start, Vec<Note>), ReadError> {
     let options = &ReadOptions { memory_budget: 1 << 30, ..ReadOptions::default() };
     let request = Request { options, purpose: Purpose::Start };
-    let Scanned { index, columns, labels, .. } =
+    let Scanned { index, columns, labels, mut notes } =
         scan(&[path], request, |_| ControlFlow::Continue(()))?;
     let Some(frame) = (0..index.frame_count()).find(|&frame| index.rows_in(frame) > 0) else {
-        return Ok(Start::default());
+        return Ok((Start::default(), notes));
     };
+    let frames = index.frame_count();
+    notes.extend((frames > 1).then_some(Note::OneFrameOfMany { taken: frame, frames }));
     let mut balls = index.select(frame)?;
     balls.sort_for_painting();
     let picks = || balls.picks.par_iter();
@@ -31,12 +34,13 @@ pub fn read_start(path: &Path) -> Result<Start, ReadError> {
     let coloring = Coloring::new(options, None, labels, &index.extent());
     let color = |&pick: &Pick| coloring.color(balls.rows(pick), pick.row as usize, &[]);
     let has_colors = columns.colors.is_some() || balls.has(Field::Red);
-    Ok(Start {
+    let start = Start {
         x: column(Field::X).unwrap_or_default(),
         y: column(Field::Y).unwrap_or_default(),
         radius: column(Field::Radius),
         vx: column(Field::Vx),
         vy: column(Field::Vy),
         color: has_colors.then(|| picks().map(color).collect()),
-    })
+    };
+    Ok((start, notes))
 }
