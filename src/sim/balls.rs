@@ -172,7 +172,12 @@ impl Balls {
 
     /// Changes every ball by `edit`, which also gets its index.
     pub(super) fn edit_each(&mut self, edit: impl Fn(usize, &mut Ball) + Sync) {
-        self.for_chunks(0, |mut chunk| {
+        self.edit_from(0, edit);
+    }
+
+    /// The same for the balls from `first` on.
+    pub(super) fn edit_from(&mut self, first: usize, edit: impl Fn(usize, &mut Ball) + Sync) {
+        self.for_chunks(first, |mut chunk| {
             for i in 0..chunk.len() {
                 let mut ball = chunk.get(i);
                 edit(chunk.first + i, &mut ball);

@@ -117,6 +117,11 @@ impl World {
         let fit = self.keep_if_room(had)?;
         self.state.generator = generator;
         self.move_into(fit);
+        if self.is_fountain() {
+            self.stagger(had);
+        } else if self.is_plain_and_distant() {
+            self.paint_by_place(had);
+        }
         Ok(())
     }
 

@@ -12,8 +12,13 @@ use glam::Vec2;
 
 /// A throw acts as if gravity were at least this, so that weightless balls move too.
 const LEAST_THROW_GRAVITY: f32 = 0.1;
-/// The automatic throw takes a ball whose bounce would reach less than this share of the height.
-const SPENT_HEIGHT: f32 = 0.1;
+/// The automatic throw takes a ball whose bounce would reach less than this share of the height,
+const SPENT_HEIGHT: f32 = 0.3;
+/// and sends it up to at most this share.
+const CROWD_HEIGHT: f32 = 0.75;
+/// About this many balls fly higher, up to the ceiling. However large the crowd, it then has a
+/// spray above it in which single balls can be followed.
+const SPRAY_BALLS: f32 = 700.0;
 
 /// What the walls do to a ball.
 #[derive(Clone, Copy)]
@@ -22,7 +27,7 @@ pub(super) enum Bounce {
     Hop,
     /// The classic rules, but the floor throws a spent ball up again. Balls are spent at different
     /// times, so the crowd is a steady fountain.
-    HopOrThrow { salt: u32 },
+    HopOrThrow { salt: u32, crowd: usize },
     /// Every wall gives back this share of the speed.
     Restitution(f32),
 }
@@ -55,11 +60,13 @@ impl Flight {
         };
         match self.bounce {
             Bounce::Hop => self.fly_with(chunk, 1.0, |_, vy| hop(vy)),
-            Bounce::HopOrThrow { salt } => {
-                let spent = throw_speed(gravity, SPENT_HEIGHT * size.y);
-                let full = throw_speed(gravity, size.y);
+            Bounce::HopOrThrow { salt, crowd } => {
+                let [spent, usual, full] = [SPENT_HEIGHT, CROWD_HEIGHT, 1.0]
+                    .map(|share| throw_speed(gravity, share * size.y));
+                let spray_slope = (full - usual) * (crowd as f32 / SPRAY_BALLS).max(2.0);
                 self.fly_with(chunk, 1.0, |index, vy| {
-                    let thrown = spent + (full - spent) * scatter(index, salt);
+                    let rank = scatter(index, salt);
+                    let thrown = (usual - (usual - spent) * rank).max(full - spray_slope * rank);
                     // A hop that is higher already is left alone.
                     if hop(vy) > -spent { hop(vy).min(-thrown) } else { hop(vy) }
                 });

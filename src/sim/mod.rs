@@ -8,6 +8,7 @@ mod balls;
 mod check;
 mod command;
 mod contact;
+mod crowd;
 mod error;
 mod flight;
 mod obstacle;

@@ -30,6 +30,11 @@ impl Span {
         self.min + (self.max - self.min) * share
     }
 
+    /// The mean of the square of a value drawn evenly from the span.
+    pub(super) fn mean_square(self) -> f32 {
+        (self.min * self.min + self.min * self.max + self.max * self.max) / 3.0
+    }
+
     pub(super) fn scaled(self, factor: f32) -> Self {
         Self::new(self.min * factor, self.max * factor)
     }

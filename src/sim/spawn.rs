@@ -11,6 +11,8 @@ use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 /// New classic balls keep this far from the walls.
 const MARGIN: f32 = 60.0;
+pub(super) const CLASSIC_VX: Span = Span::new(-7.0, 7.0);
+pub(super) const CLASSIC_VY: Span = Span::new(-10.0, -2.0);
 
 /// The finaliser of SplitMix64: every bit of the result depends on every bit of `value`.
 pub(super) fn mix(value: u64) -> u64 {
@@ -111,11 +113,9 @@ impl<'a> Source<'a> {
         let (across, down, size) = (dice.unit(), dice.unit(), dice.unit());
         let vx = match group.vx {
             Some(span) => dice.within(span),
-            None => {
-                Some(dice.within(Span::new(-7.0, 7.0))).filter(|v| v.abs() >= 0.5).unwrap_or(4.0)
-            }
+            None => Some(dice.within(CLASSIC_VX)).filter(|v| v.abs() >= 0.5).unwrap_or(4.0),
         };
-        let vy = dice.within(group.vy.unwrap_or(Span::new(-10.0, -2.0)));
+        let vy = dice.within(group.vy.unwrap_or(CLASSIC_VY));
         let color = if group.colors.is_empty() {
             let mut channel = || dice.within(Span::new(90.0, 256.0)) as u8;
             Color::rgb(channel(), channel(), channel())

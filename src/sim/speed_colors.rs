@@ -1,8 +1,8 @@
 //! Colouring balls by their speed.
 
-use super::World;
 use super::balls::CHUNK;
-use super::spawn::gradient;
+use super::spawn::{CLASSIC_VX, CLASSIC_VY, gradient};
+use super::{Group, World};
 use crate::Color;
 use rayon::prelude::*;
 use std::sync::LazyLock;
@@ -22,7 +22,8 @@ static RAMP: LazyLock<[Color; 256]> =
 
 impl World {
     /// Fills `out` with a colour for each ball that shows its speed: blue at rest, pale yellow at
-    /// about the speed of a fall through the world. The scale does not follow the balls, so a
+    /// about the speed of a fall through half the world, or twice the scene's usual speed.
+    /// The scale does not follow the balls, so a
     /// colour keeps its meaning from tick to tick.
     pub fn speed_colors(&self, out: &mut Vec<Color>) {
         let steps_per_speed = 255.0 / self.top_speed();
@@ -38,11 +39,14 @@ impl World {
     }
 
     fn top_speed(&self) -> f32 {
-        let model = self.setup.model_group();
-        let fastest =
-            |span: Option<super::Span>| span.map_or(7.0, |s| s.min.abs().max(s.max.abs()));
-        let launch = 1.5 * fastest(model.vx).max(fastest(model.vy));
-        let fall = (1.5 * self.gravity() * self.size().y).sqrt();
-        launch.max(fall).max(1.0)
+        let groups = || self.setup.balls.iter().chain(&self.setup.emitters);
+        let energy = |group: &Group| {
+            let [vx, vy] = [group.vx.unwrap_or(CLASSIC_VX), group.vy.unwrap_or(CLASSIC_VY)];
+            group.count as f32 * (vx.mean_square() + vy.mean_square())
+        };
+        let launch =
+            (groups().map(energy).sum::<f32>() / self.setup.final_count().max(1) as f32).sqrt();
+        let fall = (self.gravity() * self.size().y).sqrt();
+        (2.2 * launch).max(fall).max(1.0)
     }
 }

@@ -154,6 +154,11 @@ impl World {
         self.state.emitted.fill(0);
         self.state.growth = 1.0;
         self.obstacles = ObstacleGrid::new(self.setup.obstacles(1.0));
+        self.grow_to(fit);
+        if self.start.is_none() && self.is_plain_and_distant() {
+            self.stack_against_wall();
+            self.paint_by_place(0);
+        }
         self.move_into(fit);
         self.renew_roster();
         Ok(former)
@@ -206,11 +211,19 @@ impl World {
         (&mut self.solver, &mut self.state.balls, setting)
     }
 
+    /// Whether the automatic throw is at work.
+    pub(super) fn is_fountain(&self) -> bool {
+        self.state.auto_throw && self.is_classic() && self.len() > CROWD
+    }
+
     fn fly(&mut self) {
         let bounce = if !self.is_classic() {
             Bounce::Restitution(self.setup.restitution)
-        } else if self.state.auto_throw && self.len() > CROWD {
-            Bounce::HopOrThrow { salt: self.state.generator.stream().salt() }
+        } else if self.is_fountain() {
+            if self.state.ticks == 0 && self.start.is_none() {
+                self.stagger(0);
+            }
+            Bounce::HopOrThrow { salt: self.state.generator.stream().salt(), crowd: self.len() }
         } else {
             Bounce::Hop
         };

@@ -33,7 +33,7 @@ use strip::{Strip, Strips};
 /// A ball during a round: its offset from its site, and its velocity. Far from the origin, a
 /// position itself would be too coarse to take a slow ball's substep.
 type Body = [f32; 4];
-/// What stays the same for a ball during a round: the x and y that it had one substep before, its
+/// What stays the same for a ball during a round: the x and y that it had half a substep before, its
 /// radius, and the number of things that it touches.
 type Site = [f32; 4];
 
@@ -75,7 +75,7 @@ impl Solver {
     pub fn tick(&mut self, balls: &mut Balls, setting: Setting<'_>) {
         on_pool(balls, |balls| {
             let survey = Survey::of(balls);
-            let plan = Plan::tick(&survey, setting.physics, setting.boundary.size);
+            let plan = Plan::tick(&survey, setting.physics, setting.boundary);
             for _ in 0..plan.rounds {
                 self.round(balls, &survey, &plan, setting);
             }

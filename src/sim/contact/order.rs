@@ -158,7 +158,7 @@ impl Order {
                     (x[i], y[i]) = position.into();
                     let touches = boundary.touches(position, radius[i]);
                     let [vx, vy] = [vx[i], vy[i]].map(|v| v.clamp(-MAX_LENGTH, MAX_LENGTH));
-                    let site = position - Vec2::new(vx, vy) * plan.step;
+                    let site = position - Vec2::new(vx, vy) * (0.5 * plan.step);
                     sites[i] = [site.x, site.y, radius[i], touches];
                     bodies[i] = [position.x - site.x, position.y - site.y, vx, vy + plan.fall];
                 }

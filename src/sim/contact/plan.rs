@@ -5,13 +5,13 @@
 //! were near when it began. Both are capped by the count: a few balls get all the precision that
 //! they can use, and a large crowd has a bounded cost.
 
+use super::Boundary;
 use crate::sim::balls::{Balls, CHUNK};
 use crate::sim::room::Bulk;
-use glam::Vec2;
 use rayon::prelude::*;
 
 /// The overlap that the lowest layer of a pile should have, in radii.
-const BOTTOM_OVERLAP: f32 = 0.06;
+const BOTTOM_OVERLAP: f32 = 0.045;
 /// The three springs of a packed pair, each as the share of its stretch that it would undo in one
 /// substep. A close-packed lattice is stable while 3 × (`SPRING` + `DAMPING`) + `SHEAR` < 4.
 const SPRING: f32 = 0.67;
@@ -20,7 +20,7 @@ pub(super) const SHEAR: f32 = 0.3;
 /// The overlap in a layer is this times its load over the stiffness.
 const LOAD_PER_CONTACT: f32 = 0.6;
 /// A packed contact springs back with at most this many times the lowest layer's load.
-const SPRING_RESERVE: f32 = 4.0;
+const SPRING_RESERVE: f32 = 10.0;
 /// Up to this many balls, even a lone fast one is followed exactly.
 const FEW: usize = 2000;
 
@@ -141,13 +141,14 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn tick(survey: &Survey, physics: Physics, size: Vec2) -> Self {
+    pub fn tick(survey: &Survey, physics: Physics, boundary: Boundary<'_>) -> Self {
         let Physics { gravity, restitution, friction, collide } = physics;
         let (count, radius) = (survey.bulk.count, survey.common_radius());
         let affordable = |work: usize, least, most| (work / count).clamp(least, most) as f32;
 
-        // A large ball weighs on what is under it like a column of small ones.
-        let layers = survey.bulk.layers(size.x) + survey.bulk.largest / radius;
+        // Obstacles can hold a pile up in a column, and a large ball weighs like a column too.
+        let column = if boundary.has_obstacles() { (count as f32).sqrt() } else { 0.0 };
+        let layers = survey.bulk.layers(boundary.size.x).max(column) + survey.bulk.largest / radius;
         let load = LOAD_PER_CONTACT * layers * gravity;
         let wanted = (2.0 * load / (SPRING * BOTTOM_OVERLAP * radius)).sqrt().ceil();
         let least_substeps = wanted.clamp(affordable(40_000, 4, 16), affordable(200_000, 8, 32));
@@ -157,7 +158,7 @@ impl Plan {
         let (rounds, least_substeps) = if collide { (rounds, least_substeps) } else { (1.0, 4.0) };
         let substeps = (least_substeps / rounds).ceil();
         let step = 1.0 / (rounds * substeps);
-        let skin = 0.25 * radius;
+        let skin = 0.5 * radius;
         let margin =
             (skin + closing / rounds).min(if count <= 64 { f32::MAX } else { 1.75 * radius });
 
@@ -178,7 +179,7 @@ impl Plan {
             rest_speed: if packs { gravity } else { 0.0 },
             packs,
             spring: stiffness * step,
-            packed_depth: depth_under(SPRING_RESERVE * load),
+            packed_depth: depth_under(SPRING_RESERVE * load).min(radius),
             loose_depth: depth_under(2.0 * gravity),
             ease: 0.25,
             drag: if packs && gravity > 0.0 { 0.01 * step } else { 0.0 },

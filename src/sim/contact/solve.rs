@@ -7,8 +7,9 @@
 //! A pair with a *packed* ball carries load, on a spring. Midway through a substep such a ball has
 //! met only some of its contacts, so its velocity depends on their order, which changes from round
 //! to round; a law that read it would keep a pile trembling. This one reads positions: the overlap,
-//! and how far the pair has moved since just before the round. That second spring is let go after
-//! each round, so it damps, and sideways it is the friction.
+//! and how far the pair has moved since half a substep before the round. That second spring is let
+//! go after each round, so it damps, and sideways it is the friction. Tied at any other moment than
+//! that half step, it would feed the fastest vibrations instead.
 //!
 //! Springs are capped. Deeper overlap is removed by moving the balls, so that balls which find
 //! themselves inside each other do not explode.
@@ -30,7 +31,7 @@ pub(super) fn solve<S: Simd>(
     let plan = *plan;
     let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
     let per_step = if plan.step > 0.0 { 1.0 / plan.step } else { 0.0 };
-    let per_elapsed = per_step / substep as f32;
+    let per_elapsed = per_step / (substep as f32 - 0.5);
     let impulses = f32::from(plan.impulses);
     for batch in batches {
         let [x1, y1, vx1, vy1] = gather(simd, bodies, &batch.first);
@@ -70,15 +71,18 @@ pub(super) fn solve<S: Simd>(
         let pressed = -(nx * moved_x + ny * moved_y);
 
         // The push that stops the approach where the balls touch, or turns it into a bounce.
-        let approach = -(nx * wx + ny * wy);
-        let approach = sprung.select(approach.min(pressed * per_elapsed), approach);
+        let seen = -(nx * wx + ny * wy);
+        let approach = sprung.select(seen.min(pressed * per_elapsed), seen);
         let allowed = (overlap * length * per_step).min(zero);
         let parting = (sprung | overlap.simd_lt(zero)).select(allowed, spring);
         let bounces = bouncy & (approach + allowed).simd_gt(length * plan.rest_speed);
         let stop = approach + bounces.select((approach * plan.restitution).max(parting), parting);
-        // The push that carries load.
-        let damping = pressed.min(overlap * length) * (DAMPING * per_step);
-        let carry = sprung.select(spring + damping, zero);
+        // The push that carries load. A contact that closed in this round may have been entered
+        // between two substeps, against no spring, so it must not give the spring's full energy.
+        let sunk = overlap * length;
+        let carry = spring + pressed.min(sunk) * (DAMPING * per_step);
+        let carry = pressed.simd_gt(sunk).select(carry.min(seen + spring), carry);
+        let carry = sprung.select(carry, zero);
 
         let push = stop.max(carry).max(zero) * (per_normal * impulses);
         let (mut dvx, mut dvy) = (nx * push, ny * push);
