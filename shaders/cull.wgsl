@@ -1,5 +1,8 @@
 // Finds the balls that show, front to back in rounds. cull.rs gives the method.
 // Follows ball.wgsl and page.wgsl.
+//
+// Inner loops test their condition at the end and tolerate an empty range. Software drivers run
+// the whole body once more after a test at the top has failed.
 
 // A block is 32x32 pixels, so each of its rows is one word of `closed`.
 const BLOCK = 32;
@@ -7,6 +10,9 @@ const BLOCK = 32;
 const CLOSING_DEPTH = 0x100000u;
 // Threads that share a large ball.
 const LARGE_LANES = 512u;
+// The trim of a candidate that turned out to be hidden: it leaves an empty box.
+const HIDDEN = 0xffffffffu;
+const MOST_GROUPS = 65535u;
 
 struct Round {
     // Balls first..end of the page.
@@ -17,15 +23,13 @@ struct Round {
     lanes: u32,
 }
 
-struct Queue {
-    ordinary: atomic<u32>,
-    large: atomic<u32>,
-}
-
 // Which balls show: a bit each, under two levels of counts that give a ball's rank without a scan.
 struct Tally {
     draw: vec4<u32>,
-    queues: array<Queue, 256>,
+    // Groups for a thread a survivor, in `SPREAD` rows.
+    dispatch: vec4<u32>,
+    // For each round, its ordinary and its large candidates.
+    queues: array<atomic<u32>, 512>,
     per_65536: array<atomic<u32>, 256>,
     per_1024: array<atomic<u32>, 16384>,
     shown: array<atomic<u32>>,
@@ -33,7 +37,7 @@ struct Tally {
 
 @group(2) @binding(0) var<storage, read_write> tally: Tally;
 @group(2) @binding(1) var<storage, read_write> trims: array<u32>;
-// During a round, its survivors in any order, with large ones from the far end. Afterwards, all
+// During a round, its candidates in any order, with large ones from the far end. Afterwards, all
 // survivors in paint order.
 @group(2) @binding(2) var<storage, read_write> survivors: array<u32>;
 
@@ -41,6 +45,9 @@ struct Tally {
 // For each block, the insets of the box around its open pixels; then a bit for each closed pixel.
 @group(3) @binding(1) var<storage, read_write> mask: array<atomic<u32>>;
 @group(3) @binding(2) var<storage, read_write> depth: array<atomic<u32>>;
+// Takes the place of `depth` in `size_dispatches`: for each round, the groups that `test` needs,
+// then those that the row kernels need.
+@group(3) @binding(2) var<storage, read_write> dispatches: array<vec4<u32>>;
 
 fn block_grid() -> vec2<i32> {
     return (vec2<i32>(scene.target_px) + BLOCK - 1) >> vec2(5u);
@@ -91,80 +98,120 @@ fn include_row(box: Box, bits: u32, word: i32, y: i32) -> Box {
 
 const NOTHING = Box(vec2(0x7fffffff), vec2(0));
 
-// The box around the open pixels that a ball touches.
-fn showing_part(shape: Shape, whole: Box) -> Box {
+fn trim_between(whole: Box, part: Box) -> u32 {
+    // Rounding down, so the trimmed box still holds the part.
+    let step = vec2<f32>(trim_step(whole));
+    let low = vec2<f32>(part.first - whole.first) / step;
+    let high = vec2<f32>(whole.end - part.end) / step;
+    return pack_insets(vec2<i32>(low), vec2<i32>(high));
+}
+
+// Keeps as candidates the balls that reach into some block's open box.
+@compute @workgroup_size(GROUP_SIZE)
+fn sift(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
+    let ball = turn.first + thread_index(id, groups);
+    let shape = shape_at(min(ball, turn.end - 1u), 1.0);
+    let whole = footprint(shape);
+    if ball >= turn.end || is_empty(whole) {
+        return;
+    }
     let reach = reach_of(shape);
     let first = whole.first >> vec2(5u);
     let last = (whole.end - 1) >> vec2(5u);
-    // Reading every row of a large ball would take one thread too long, so its blocks stand in.
-    let by_blocks = any(last - first > vec2(7));
     var part = NOTHING;
     var block = first;
-    while block.y <= last.y {
+    loop {
         let box = intersect(open_box(block), whole);
-        let nearest = clamp(shape.center, vec2<f32>(box.first) + 0.5, vec2<f32>(box.end) - 0.5);
-        let gap = nearest - shape.center;
-        if !is_empty(box) && dot(gap, gap) < reach * reach {
-            if by_blocks {
-                part = Box(min(part.first, box.first), max(part.end, box.end));
-            } else {
-                for (var y = box.first.y; y < box.end.y; y++) {
-                    let open = ~atomicLoad(&mask[row_index(block.x, y)]);
-                    part = include_row(part, open & span_bits(chord(shape.center, reach, y), block.x), block.x, y);
-                }
-            }
+        let gap = min(max(shape.center, vec2<f32>(box.first) + 0.5), vec2<f32>(box.end) - 0.5) - shape.center;
+        let touches = !is_empty(box) && dot(gap, gap) < reach * reach;
+        part = Box(select(part.first, min(part.first, box.first), touches), select(part.end, max(part.end, box.end), touches));
+        continuing {
+            block = select(vec2(block.x + 1, block.y), vec2(first.x, block.y + 1), block.x == last.x);
+            break if block.y > last.y;
         }
-        block = select(vec2(block.x + 1, block.y), vec2(first.x, block.y + 1), block.x == last.x);
     }
-    return intersect(part, whole);
-}
-
-@compute @workgroup_size(GROUP_SIZE)
-fn test(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
-    let ball = turn.first + thread_index(id, groups);
-    if ball >= turn.end {
-        return;
-    }
-    let shape = shape_at(ball, 1.0);
-    let whole = footprint(shape);
-    if is_empty(whole) {
-        return;
-    }
-    let part = showing_part(shape, whole);
     if is_empty(part) {
         return;
     }
-    let step = trim_step(whole);
-    trims[ball] = pack_insets((part.first - whole.first) / step, (whole.end - part.end) / step);
+    trims[ball] = trim_between(whole, part);
+    let size = part.end - part.first;
+    let large = u32(size.x * size.y) > 2048u * turn.lanes;
+    let slot = atomicAdd(&tally.queues[2u * turn.number + u32(large)], 1u);
+    survivors[select(slot, arrayLength(&survivors) - 1u - slot, large)] = ball;
+}
+
+fn ordinary_count() -> u32 {
+    return atomicLoad(&tally.queues[2u * turn.number]);
+}
+
+fn large_count() -> u32 {
+    return atomicLoad(&tally.queues[2u * turn.number + 1u]);
+}
+
+// Leaving out large balls past this many is safe: it can only keep more.
+fn row_jobs() -> u32 {
+    return ordinary_count() * turn.lanes + min(large_count(), 4096u) * LARGE_LANES;
+}
+
+@compute @workgroup_size(1)
+fn size_dispatches() {
+    let groups = (vec2(ordinary_count() + large_count(), row_jobs()) + GROUP_SIZE - 1u) / GROUP_SIZE;
+    let rows = (groups + MOST_GROUPS - 1u) / MOST_GROUPS;
+    let width = min(groups, vec2(MOST_GROUPS));
+    dispatches[2u * turn.number] = vec4(width.x, rows.x, 1u, 0u);
+    dispatches[2u * turn.number + 1u] = vec4(width.y, rows.y, 1u, 0u);
+}
+
+// The box around the open pixels within `box` that a ball touches.
+fn showing_part(shape: Shape, box: Box) -> Box {
+    let words = vec2(box.first.x, box.end.x - 1) >> vec2(5u);
+    var part = NOTHING;
+    var at = vec2(words.x, box.first.y);
+    loop {
+        let touched = span_bits(chord(shape.center, reach_of(shape), at.y), at.x);
+        part = include_row(part, touched & ~atomicLoad(&mask[row_index(at.x, at.y)]), at.x, at.y);
+        continuing {
+            at = select(vec2(at.x + 1, at.y), vec2(words.x, at.y + 1), at.x == words.y);
+            break if at.y >= box.end.y;
+        }
+    }
+    return intersect(part, box);
+}
+
+// Checks each candidate against the pixels themselves, and records those that show.
+@compute @workgroup_size(GROUP_SIZE)
+fn test(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
+    let nth = thread_index(id, groups);
+    let ordinary = ordinary_count();
+    if nth >= ordinary + large_count() {
+        return;
+    }
+    let large = nth >= ordinary;
+    let ball = survivors[select(nth, arrayLength(&survivors) - 1u - (nth - ordinary), large)];
+    // Every row of a large ball would take one thread too long, and at first all pixels are open.
+    if !large && turn.number > 0u {
+        let shape = shape_at(ball, 1.0);
+        let whole = footprint(shape);
+        let part = showing_part(shape, trimmed(whole, trims[ball]));
+        trims[ball] = select(trim_between(whole, part), HIDDEN, is_empty(part));
+        if is_empty(part) {
+            return;
+        }
+    }
     atomicOr(&tally.shown[ball >> 5u], 1u << (ball & 31u));
     atomicAdd(&tally.per_1024[ball >> 10u], 1u);
     atomicAdd(&tally.per_65536[ball >> 16u], 1u);
-
-    let size = part.end - part.first;
-    if u32(size.x * size.y) <= 2048u * turn.lanes {
-        survivors[atomicAdd(&tally.queues[turn.number].ordinary, 1u)] = ball;
-    } else {
-        survivors[arrayLength(&survivors) - 1u - atomicAdd(&tally.queues[turn.number].large, 1u)] = ball;
-    }
 }
 
-// One thread's share of a survivor: every `stride`th row of `box`.
+// One thread's share of a candidate: every `stride`th row of `box`.
 struct Rows {
     shape: Shape,
     box: Box,
     stride: i32,
 }
 
-fn ordinary_jobs() -> u32 {
-    return atomicLoad(&tally.queues[turn.number].ordinary) * turn.lanes;
-}
-
-fn job_count() -> u32 {
-    // Leaving out large balls past this many is safe: it can only keep more.
-    return ordinary_jobs() + min(atomicLoad(&tally.queues[turn.number].large), 4096u) * LARGE_LANES;
-}
-
-fn rows_of(job: u32, ordinary: u32) -> Rows {
+fn rows_of(job: u32) -> Rows {
+    let ordinary = ordinary_count() * turn.lanes;
     let large = job >= ordinary;
     let lanes = select(turn.lanes, LARGE_LANES, large);
     let nth = select(job, job - ordinary, large);
@@ -176,20 +223,31 @@ fn rows_of(job: u32, ordinary: u32) -> Rows {
     return Rows(shape, box, i32(lanes));
 }
 
+// The word after `at` in a thread's rows.
+fn next_word(rows: Rows, at: vec2<i32>) -> vec2<i32> {
+    return select(vec2(at.x + 1, at.y), vec2(rows.box.first.x >> 5u, at.y + rows.stride), (at.x + 1) * BLOCK >= rows.box.end.x);
+}
+
 // Closes the pixels that survivors' opaque bodies cover whole, a word at a time.
 @compute @workgroup_size(GROUP_SIZE)
 fn close_bodies(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
-    let ordinary = ordinary_jobs();
-    let jobs = job_count();
-    for (var job = id.x; job < jobs; job += groups.x * GROUP_SIZE) {
-        let rows = rows_of(job, ordinary);
-        let solid = select(0.0, rows.shape.body_edge - 1.0, rows.shape.body_alpha > 1.0 - OPAQUE_BELOW);
-        for (var y = rows.box.first.y; y < rows.box.end.y; y += rows.stride) {
-            let span = chord(rows.shape.center, solid, y);
-            let end = min(span.y, rows.box.end.x);
-            for (var word = max(span.x, rows.box.first.x) >> 5u; word * BLOCK < end; word++) {
-                atomicOr(&mask[row_index(word, y)], span_bits(span, word));
-            }
+    let job = thread_index(id, groups);
+    if job >= row_jobs() {
+        return;
+    }
+    let rows = rows_of(job);
+    if is_empty(rows.box) || rows.shape.body_alpha <= 1.0 - OPAQUE_BELOW {
+        return;
+    }
+    var at = vec2(rows.box.first.x >> 5u, rows.box.first.y);
+    loop {
+        let covered = span_bits(chord(rows.shape.center, rows.shape.body_edge - 1.0, at.y), at.x);
+        if covered != 0u {
+            atomicOr(&mask[row_index(at.x, at.y)], covered);
+        }
+        continuing {
+            at = next_word(rows, at);
+            break if at.y >= rows.box.end.y;
         }
     }
 }
@@ -197,33 +255,45 @@ fn close_bodies(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workg
 // Adds survivors' glow, edges and translucent bodies to the depth of each pixel still open.
 @compute @workgroup_size(GROUP_SIZE)
 fn deepen(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
-    let ordinary = ordinary_jobs();
-    let jobs = job_count();
-    for (var job = id.x; job < jobs; job += groups.x * GROUP_SIZE) {
-        let rows = rows_of(job, ordinary);
-        for (var y = rows.box.first.y; y < rows.box.end.y; y += rows.stride) {
-            let span = chord(rows.shape.center, reach_of(rows.shape), y);
-            let end = min(span.y, rows.box.end.x);
-            for (var word = max(span.x, rows.box.first.x) >> 5u; word * BLOCK < end; word++) {
-                deepen_row(rows.shape, span_bits(span, word), word, y);
-            }
+    let job = thread_index(id, groups);
+    if job >= row_jobs() {
+        return;
+    }
+    let rows = rows_of(job);
+    if is_empty(rows.box) {
+        return;
+    }
+    var at = vec2(rows.box.first.x >> 5u, rows.box.first.y);
+    loop {
+        deepen_row(rows.shape, span_bits(chord(rows.shape.center, reach_of(rows.shape), at.y), at.x), at.x, at.y);
+        continuing {
+            at = next_word(rows, at);
+            break if at.y >= rows.box.end.y;
         }
     }
 }
 
 fn deepen_row(shape: Shape, touched: u32, word: i32, y: i32) {
     let row = row_index(word, y);
+    var bits = touched & ~atomicLoad(&mask[row]);
+    if bits == 0u {
+        return;
+    }
     var closing = 0u;
-    for (var bits = touched & ~atomicLoad(&mask[row]); bits != 0u; bits &= bits - 1u) {
+    loop {
         let bit = firstTrailingBit(bits);
         let x = word * BLOCK + i32(bit);
         let share = ink(shape, distance(vec2(f32(x), f32(y)) + 0.5, shape.center));
         // The first terms of -ln(1 - opacity): never too much, so no pixel closes early.
         let opacity = share.x + share.y;
         let added = opacity * (1.0 + opacity * (0.5 + opacity * (1.0 / 3.0 + opacity * 0.25)));
-        let units = u32(added * (f32(CLOSING_DEPTH) / -log(OPAQUE_BELOW)));
+        let units = u32(i32(added * (f32(CLOSING_DEPTH) / -log(OPAQUE_BELOW))));
         let total = atomicAdd(&depth[y * i32(scene.target_px.x) + x], units) + units;
         closing |= u32(total >= CLOSING_DEPTH) << bit;
+        continuing {
+            bits &= bits - 1u;
+            break if bits == 0u;
+        }
     }
     if closing != 0u {
         atomicOr(&mask[row], closing);
@@ -258,7 +328,9 @@ fn list(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     var bits = atomicLoad(&tally.shown[word]);
     if word == 0u {
-        tally.draw = vec4(4u, shown_in_first_65536s(256u), 0u, 0u);
+        let total = shown_in_first_65536s(256u);
+        tally.draw = vec4(4u, total, 0u, 0u);
+        tally.dispatch = vec4((total + SPREAD * GROUP_SIZE - 1u) / (SPREAD * GROUP_SIZE), SPREAD, 1u, 0u);
     }
     if bits == 0u {
         return;

@@ -19,7 +19,8 @@ fn place(
 ) -> Corner {
     let measures_px = measures * surface.px_per_point;
     let side = vec2(f32(vertex & 1u), f32(vertex >> 1u)) * 2.0 - 1.0;
-    let local = side * (measures_px.xy + measures_px.w + 0.5);
+    // Wide enough to hold whole pixels, or MSAA would fade the edge a second time.
+    let local = side * (measures_px.xy + measures_px.w + 1.0);
     let pixel = center * surface.px_per_point + along * local.x + vec2(-along.y, along.x) * local.y;
     let clip = (pixel / surface.target_px - 0.5) * vec2(2.0, -2.0);
     return Corner(vec4(clip, 0.0, 1.0), local, measures_px, vec4(color.rgb, 1.0) * color.a);

@@ -31,6 +31,7 @@ fn trimmed(whole: Box, trim: u32) -> Box {
 }
 
 const GROUP_SIZE = 64u;
+const SPREAD = 16u;
 
 // Large dispatches are folded into rows, as one dimension holds only 65,535 groups.
 fn thread_index(id: vec3<u32>, groups: vec3<u32>) -> u32 {

@@ -1,5 +1,6 @@
 // Paints balls without quads, one thread for each 4x4 tile. tiles.rs gives the method.
-// Follows ball.wgsl and page.wgsl, and a line that names the layer's type.
+// Follows ball.wgsl and page.wgsl, and a line that names the layer's type. Loops test at the end
+// for the reason that cull.wgsl gives.
 
 const TILE = 4;
 // A longer list or a larger ball would keep one thread busy for too long.
@@ -12,13 +13,18 @@ struct Job {
     culled: u32,
 }
 
+struct Tile {
+    // Where its list starts. Until `reserve`, how long it is.
+    start: atomic<u32>,
+    end: atomic<u32>,
+}
+
 struct Bins {
     // The quads that stand in when the lists overflow.
     fallback_draw: vec4<u32>,
     used: atomic<u32>,
     overflowed: atomic<u32>,
-    // Two words a tile: its list's length, then its start. Filling moves the start to the end.
-    tiles: array<atomic<u32>>,
+    tiles: array<Tile>,
 }
 
 @group(2) @binding(0) var<uniform> job: Job;
@@ -36,6 +42,18 @@ fn tile_grid() -> vec2<i32> {
 
 fn ball_count() -> u32 {
     return select(job.balls, survivor_draw.y, job.culled != 0u);
+}
+
+// Software drivers give each core one run of groups, and front survivors are the largest. So
+// consecutive groups of survivors go to different rows of the dispatch.
+fn nth_ball(id: vec3<u32>, groups: vec3<u32>) -> u32 {
+    let spread = (id.x / GROUP_SIZE * SPREAD + id.y) * GROUP_SIZE + id.x % GROUP_SIZE;
+    return select(thread_index(id, groups), spread, job.culled != 0u);
+}
+
+// For the same reason, groups run down the screen: crowds gather at the bottom more than at a side.
+fn tile_of(group: vec3<u32>, local: vec3<u32>) -> vec2<i32> {
+    return vec2<i32>(group.yx * 8u + local.xy);
 }
 
 struct Entry {
@@ -59,39 +77,48 @@ fn next_tile(tile: vec2<i32>, tiles: Box) -> vec2<i32> {
     return select(vec2(tile.x + 1, tile.y), vec2(tiles.first.x, tile.y + 1), tile.x + 1 == tiles.end.x);
 }
 
-fn slot_of(tile: vec2<i32>) -> i32 {
-    return 2 * (tile.y * tile_grid().x + tile.x);
+fn index_of(tile: vec2<i32>) -> i32 {
+    return tile.y * tile_grid().x + tile.x;
 }
 
 @compute @workgroup_size(GROUP_SIZE)
 fn count(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
-    let nth = thread_index(id, groups);
+    let nth = nth_ball(id, groups);
     if nth >= ball_count() {
         return;
     }
-    let tiles = entry_at(nth).tiles;
-    let size = tiles.end - tiles.first;
+    let entry = entry_at(nth);
+    let size = entry.tiles.end - entry.tiles.first;
     if size.x * size.y > MOST_TILES_A_BALL {
         atomicStore(&bins.overflowed, 1u);
         return;
     }
-    for (var tile = tiles.first; tile.y < tiles.end.y; tile = next_tile(tile, tiles)) {
-        atomicAdd(&bins.tiles[slot_of(tile)], 1u);
+    if is_empty(entry.tiles) {
+        return;
+    }
+    var tile = entry.tiles.first;
+    loop {
+        atomicAdd(&bins.tiles[index_of(tile)].start, 1u);
+        continuing {
+            tile = next_tile(tile, entry.tiles);
+            break if tile.y >= entry.tiles.end.y;
+        }
     }
 }
 
 @compute @workgroup_size(8, 8)
-fn reserve(@builtin(global_invocation_id) id: vec3<u32>) {
-    let tile = vec2<i32>(id.xy);
+fn reserve(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_id) local: vec3<u32>) {
+    let tile = tile_of(group, local);
     if any(tile >= tile_grid()) {
         return;
     }
-    let length = atomicLoad(&bins.tiles[slot_of(tile)]);
+    let length = atomicLoad(&bins.tiles[index_of(tile)].start);
     if length == 0u {
         return;
     }
     let start = atomicAdd(&bins.used, length);
-    atomicStore(&bins.tiles[slot_of(tile) + 1], start);
+    atomicStore(&bins.tiles[index_of(tile)].start, start);
+    atomicStore(&bins.tiles[index_of(tile)].end, start);
     if length > LONGEST_LIST || start + length > arrayLength(&lists) {
         atomicStore(&bins.overflowed, 1u);
     }
@@ -99,29 +126,39 @@ fn reserve(@builtin(global_invocation_id) id: vec3<u32>) {
 
 @compute @workgroup_size(GROUP_SIZE)
 fn fill(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
-    let nth = thread_index(id, groups);
+    let nth = nth_ball(id, groups);
     if nth >= ball_count() || atomicLoad(&bins.overflowed) != 0u {
         return;
     }
     let entry = entry_at(nth);
-    for (var tile = entry.tiles.first; tile.y < entry.tiles.end.y; tile = next_tile(tile, entry.tiles)) {
-        lists[atomicAdd(&bins.tiles[slot_of(tile) + 1], 1u)] = entry.ball;
+    if is_empty(entry.tiles) {
+        return;
+    }
+    var tile = entry.tiles.first;
+    loop {
+        lists[atomicAdd(&bins.tiles[index_of(tile)].end, 1u)] = entry.ball;
+        continuing {
+            tile = next_tile(tile, entry.tiles);
+            break if tile.y >= entry.tiles.end.y;
+        }
     }
 }
 
-// Puts `ball` into the hole at `node` of the max-heap lists[start..start + length].
+// Puts `ball` into the hole at `node` of the max-heap lists[start..start + length], which must not
+// be empty.
 fn sift_down(start: u32, length: u32, node: u32, ball: u32) {
     var hole = node;
-    for (var child = 2u * hole + 1u; child < length; child = 2u * hole + 1u) {
-        let left = lists[start + child];
+    loop {
+        let child = 2u * hole + 1u;
+        let left = lists[start + min(child, length - 1u)];
         let right = lists[start + min(child + 1u, length - 1u)];
-        if ball >= max(left, right) {
-            break;
+        let sinks = child < length && ball < max(left, right);
+        lists[start + hole] = select(ball, max(left, right), sinks);
+        continuing {
+            hole = child + u32(right > left);
+            break if !sinks;
         }
-        lists[start + hole] = max(left, right);
-        hole = child + u32(right > left);
     }
-    lists[start + hole] = ball;
 }
 
 // A row is four premultiplied pixels. Adds a ball under them, given the offset to the first.
@@ -149,17 +186,17 @@ fn store(row: mat4x4<f32>, first: vec2<i32>) {
 }
 
 @compute @workgroup_size(8, 8)
-fn paint(@builtin(global_invocation_id) id: vec3<u32>) {
-    let tile = vec2<i32>(id.xy);
+fn paint(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_id) local: vec3<u32>) {
+    let tile = tile_of(group, local);
     if any(tile >= tile_grid()) {
         return;
     }
-    let overflowed = atomicLoad(&bins.overflowed) != 0u;
-    if overflowed && all(tile == vec2(0)) {
+    // After an overflow every list is empty, so this pass only clears the layer.
+    if atomicLoad(&bins.overflowed) != 0u && all(tile == vec2(0)) {
         bins.fallback_draw = vec4(4u, ball_count(), 0u, 0u);
     }
-    var length = select(atomicLoad(&bins.tiles[slot_of(tile)]), 0u, overflowed);
-    let start = atomicLoad(&bins.tiles[slot_of(tile) + 1]) - length;
+    let start = atomicLoad(&bins.tiles[index_of(tile)].start);
+    var length = atomicLoad(&bins.tiles[index_of(tile)].end) - start;
     for (var node = length / 2u; node > 0u; node--) {
         sift_down(start, length, node - 1u, lists[start + node - 1u]);
     }
@@ -170,20 +207,25 @@ fn paint(@builtin(global_invocation_id) id: vec3<u32>) {
     var row2 = mat4x4<f32>();
     var row3 = mat4x4<f32>();
     let corner = tile * TILE;
-    while length > 0u {
-        let ball = lists[start];
-        let color = color_at(ball);
-        let shape = shape_at(ball, color.a);
-        let offset = vec2<f32>(corner) + 0.5 - shape.center;
-        row0 = under(row0, shape, color.rgb, offset);
-        row1 = under(row1, shape, color.rgb, offset + vec2(0.0, 1.0));
-        row2 = under(row2, shape, color.rgb, offset + vec2(0.0, 2.0));
-        row3 = under(row3, shape, color.rgb, offset + vec2(0.0, 3.0));
-        if min(min(least_alpha(row0), least_alpha(row1)), min(least_alpha(row2), least_alpha(row3))) > 1.0 - OPAQUE_BELOW {
-            break;
+    if length > 0u {
+        loop {
+            let ball = lists[start];
+            let color = color_at(ball);
+            let shape = shape_at(ball, color.a);
+            let offset = vec2<f32>(corner) + 0.5 - shape.center;
+            row0 = under(row0, shape, color.rgb, offset);
+            row1 = under(row1, shape, color.rgb, offset + vec2(0.0, 1.0));
+            row2 = under(row2, shape, color.rgb, offset + vec2(0.0, 2.0));
+            row3 = under(row3, shape, color.rgb, offset + vec2(0.0, 3.0));
+            let least = min(min(least_alpha(row0), least_alpha(row1)), min(least_alpha(row2), least_alpha(row3)));
+            length = select(length - 1u, 0u, least > 1.0 - OPAQUE_BELOW);
+            if length > 0u {
+                sift_down(start, length, 0u, lists[start + length]);
+            }
+            continuing {
+                break if length == 0u;
+            }
         }
-        length--;
-        sift_down(start, length, 0u, lists[start + length]);
     }
     store(row0, corner);
     store(row1, corner + vec2(0, 1));

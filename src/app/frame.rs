@@ -31,7 +31,7 @@ impl Painters {
         let shape_layer =
             || ShapeLayer { shapes: Vec::new(), renderer: LineRenderer::new(&gpu.device, format) };
         let mut circles = CircleRenderer::new(&gpu.adapter, &gpu.device, format);
-        circles.set_culling(options.culling);
+        circles.set_method(options.method);
         let mut text = TextRenderer::new(&gpu.device, &gpu.queue, format);
         for font in &options.fonts {
             text.add_font(font.clone())?;

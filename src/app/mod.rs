@@ -36,6 +36,7 @@ pub use timings::Phases;
 pub use window::{WindowError, run_window};
 pub use wording::{HelpLine, Language, Phrase};
 
+use crate::render::Method;
 use crate::target::AdapterChoice;
 use glam::UVec2;
 
@@ -82,8 +83,8 @@ pub struct Options {
     pub language: Language,
     /// The adapter to draw with.
     pub adapter: AdapterChoice,
-    /// Whether to skip hidden circles.
-    pub culling: bool,
+    /// The ways in which circles may be drawn.
+    pub method: Method,
     /// Whether a window waits for the display between frames.
     pub vsync: bool,
     /// Font files' contents, for characters that the embedded font lacks.
@@ -98,7 +99,7 @@ impl Default for Options {
             scale_factor: None,
             language: Language::default(),
             adapter: AdapterChoice::default(),
-            culling: true,
+            method: Method::default(),
             vsync: true,
             fonts: Vec::new(),
         }

@@ -5,7 +5,7 @@ use super::cull::{Culler, Survivors};
 use super::layer::Layer;
 use super::pages::Pages;
 use super::pipeline::{self, Mirror, PassFormat};
-use super::plan::{Means, Painter, Plan};
+use super::plan::{Means, Method, Painter, Plan};
 use super::quads::{self, Quads};
 use super::style::SceneUniform;
 use super::tiles::Tiler;
@@ -72,7 +72,8 @@ pub struct CircleRenderer {
     layer: Layer,
     culler: Option<Culler>,
     tiler: Option<Tiler>,
-    culling: bool,
+    software: bool,
+    method: Method,
     /// The plan that `render` finishes, and what it was made for.
     prepared: Option<Prepared>,
     uploaded_bytes: usize,
@@ -124,16 +125,17 @@ impl CircleRenderer {
             layer,
             culler,
             tiler,
-            culling: true,
+            software: adapter.get_info().device_type == wgpu::DeviceType::Cpu,
+            method: Method::default(),
             prepared: None,
             uploaded_bytes: 0,
         }
     }
 
-    /// With `false`, every circle is drawn as one quad, hidden or not. The picture is the same.
-    pub fn set_culling(&mut self, culling: bool) {
-        if self.culling != culling {
-            (self.culling, self.prepared) = (culling, None);
+    /// Limits the ways in which frames may be drawn.
+    pub fn set_method(&mut self, method: Method) {
+        if self.method != method {
+            (self.method, self.prepared) = (method, None);
         }
     }
 
@@ -227,13 +229,18 @@ impl CircleRenderer {
 
     fn choose(&self, device: &wgpu::Device, scene: &SceneUniform) -> Plan {
         let fits = Culler::can_handle(&device.limits(), scene.target_px.as_uvec2(), &self.pages);
-        let cull = self.culling && self.culler.is_some() && fits;
+        let cull = self.method != Method::Plain && self.culler.is_some() && fits;
         let means = Means {
             cull,
-            tiles: cull && self.tiler.is_some() && self.pages.list.len() == 1,
+            tiles: cull
+                && self.method == Method::Fastest
+                && self.tiler.is_some()
+                && self.pages.list.len() == 1,
             // Past 8K the layer would take more than half a gigabyte.
             layer: scene.target_px.element_product() <= 7680.0 * 4320.0,
             direct: self.direct.is_some(),
+            software: self.software,
+            pixels: scene.target_px.element_product(),
         };
         Plan::choose(self.pages.len(), &self.sample.measure(scene), means)
     }

@@ -15,7 +15,7 @@
 //! render pass and a read of the whole target for every round, so rounds must be few and wasteful.
 
 use super::pages::{Page, Pages};
-use super::pipeline::{self, GROUP_SIZE, Mirror, READ, WRITE, dispatch, head_of, wgsl};
+use super::pipeline::{self, Mirror, READ, WRITE, dispatch, head_of, wgsl};
 use super::plan::{MOST_ROUNDS, Schedule};
 use super::readback::Readback;
 use bytemuck::{Pod, Zeroable};
@@ -24,7 +24,9 @@ use wgpu::{BufferUsages, ShaderStages};
 
 pub(super) const SOURCE: &str = wgsl!("ball", "page", "cull");
 /// The bytes of `Tally` before its bits.
-pub(super) const TALLY_HEAD: usize = 16 + 8 * MOST_ROUNDS + 4 * (256 + 16384);
+pub(super) const TALLY_HEAD: usize = 32 + 8 * MOST_ROUNDS + 4 * (256 + 16384);
+/// Where in `Tally` the dispatch of a thread for each survivor is.
+pub(super) const TALLY_DISPATCH: u64 = 16;
 /// Enough for 64 full pages, a billion balls.
 const MOST_PAGES: usize = 64;
 /// `test` walks a ball's blocks on one thread, and Mesa's software driver ends loops after 65,535 turns.
@@ -59,11 +61,16 @@ pub(super) struct Survivors {
 struct Screen {
     mask: wgpu::Buffer,
     depth: wgpu::Buffer,
+    dispatches: wgpu::Buffer,
     group: wgpu::BindGroup,
+    /// Binds `dispatches` in place of `depth`: a dispatch cannot bind its own arguments.
+    sizing_group: wgpu::BindGroup,
     size_px: UVec2,
 }
 
 pub(super) struct Culler {
+    sift: wgpu::ComputePipeline,
+    size_dispatches: wgpu::ComputePipeline,
     test: wgpu::ComputePipeline,
     close_bodies: wgpu::ComputePipeline,
     deepen: wgpu::ComputePipeline,
@@ -98,14 +105,25 @@ impl Culler {
         let page_layout = pipeline::group_layout(device, ShaderStages::COMPUTE, &[WRITE; 3]);
         let screen_layout =
             pipeline::group_layout(device, ShaderStages::COMPUTE, &[round, WRITE, WRITE]);
-        let [test, close_bodies, deepen, shrink_blocks, list] = pipeline::compute_pipelines(
-            device,
-            &pipeline::shader(device, "cull", SOURCE),
-            &[scene, balls, &page_layout, &screen_layout],
-            ["test", "close_bodies", "deepen", "shrink_blocks", "list"],
-        );
+        let [sift, size_dispatches, test, close_bodies, deepen, shrink_blocks, list] =
+            pipeline::compute_pipelines(
+                device,
+                &pipeline::shader(device, "cull", SOURCE),
+                &[scene, balls, &page_layout, &screen_layout],
+                [
+                    "sift",
+                    "size_dispatches",
+                    "test",
+                    "close_bodies",
+                    "deepen",
+                    "shrink_blocks",
+                    "list",
+                ],
+            );
         let table_bytes = (MOST_ROUNDS + MOST_PAGES) * size_of::<Round>();
         Self {
+            sift,
+            size_dispatches,
             test,
             close_bodies,
             deepen,
@@ -158,14 +176,17 @@ impl Culler {
         let mask = pipeline::buffer(device, "mask", blocks(size_px) as usize * 33 * 4, usage);
         let depth =
             pipeline::buffer(device, "depth", size_px.element_product() as usize * 4, usage);
-        let round = head_of(&self.rounds_on_gpu.buffer, size_of::<Round>());
-        let bindings = [round, mask.as_entire_binding(), depth.as_entire_binding()];
-        Screen {
-            group: pipeline::group(device, &self.screen_layout, bindings),
-            mask,
-            depth,
-            size_px,
-        }
+        let usage = BufferUsages::STORAGE | BufferUsages::INDIRECT;
+        let dispatches = pipeline::buffer(device, "dispatches", MOST_ROUNDS * 32, usage);
+        let [group, sizing_group] = [&depth, &dispatches].map(|last| {
+            let round = head_of(&self.rounds_on_gpu.buffer, size_of::<Round>());
+            pipeline::group(
+                device,
+                &self.screen_layout,
+                [round, mask.as_entire_binding(), last.as_entire_binding()],
+            )
+        });
+        Screen { mask, depth, dispatches, group, sizing_group, size_px }
     }
 
     pub fn release(&mut self) {
@@ -242,16 +263,21 @@ impl Culler {
                 (&pages[round.page as usize], &self.survivors[round.page as usize]);
             pass.set_bind_group(1, page.group.as_ref(), &[]);
             pass.set_bind_group(2, &survivors.for_culling, &[]);
-            pass.set_bind_group(3, &screen.group, &[(nth * size_of::<Round>()) as u32]);
-            let length = round.end - round.first;
-            dispatch(&mut pass, &self.test, length);
+            let offset = [(nth * size_of::<Round>()) as u32];
+            pass.set_bind_group(3, &screen.sizing_group, &offset);
+            dispatch(&mut pass, &self.sift, round.end - round.first);
+            dispatch(&mut pass, &self.size_dispatches, 1);
+            pass.set_bind_group(3, &screen.group, &offset);
+            let by_ball = u64::from(round.number) * 32;
+            pass.set_pipeline(&self.test);
+            pass.dispatch_workgroups_indirect(&screen.dispatches, by_ball);
             if nth + 1 < self.rounds.len() {
-                // Only the GPU knows how many survived, so a fixed crew loops over them.
-                let crew = (length * round.lanes)
-                    .clamp(8 * GROUP_SIZE, super::plan::knob("CREW", 1024.0) as u32 * GROUP_SIZE);
-                dispatch(&mut pass, &self.close_bodies, crew);
-                if nth as f32 >= super::plan::knob("SKIP", 0.0) {
-                    dispatch(&mut pass, &self.deepen, crew);
+                for step in [&self.close_bodies, &self.deepen]
+                    .into_iter()
+                    .take(if nth as f32 >= super::plan::knob("SKIP", 0.0) { 2 } else { 1 })
+                {
+                    pass.set_pipeline(step);
+                    pass.dispatch_workgroups_indirect(&screen.dispatches, by_ball + 16);
                 }
                 dispatch(&mut pass, &self.shrink_blocks, blocks(screen.size_px));
             }

@@ -7,6 +7,8 @@ mod circles;
 mod crowd;
 mod cull;
 mod layer;
+#[cfg(test)]
+mod layouts;
 mod lines;
 mod pages;
 mod pick;
@@ -26,6 +28,7 @@ pub use circles::{CircleRenderer, DrawStats, RenderError};
 pub use lines::{LineRenderer, Shape};
 pub use pick::pick;
 pub use pipeline::PassFormat;
+pub use plan::Method;
 pub use source::{Circles, Update};
 pub use style::{Glow, Outline, RadiusUnit, Style};
 #[cfg(feature = "text")]

@@ -2,6 +2,18 @@
 
 use super::crowd::Crowd;
 
+/// The ways in which a [`CircleRenderer`](super::CircleRenderer) may draw. All give the same picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// Whatever suits each frame: hidden circles may be removed, and a compute pass may paint.
+    #[default]
+    Fastest,
+    /// Hidden circles may be removed, and quads paint the rest.
+    Quads,
+    /// One quad for every circle, hidden or not.
+    Plain,
+}
+
 /// Where and how the balls that remain are painted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Painter {
@@ -37,10 +49,16 @@ pub(super) struct Means {
     pub tiles: bool,
     pub layer: bool,
     pub direct: bool,
+    /// Whether the rasteriser is a program on the CPU.
+    pub software: bool,
+    pub pixels: f32,
 }
 
 /// `Tally::queues` in cull.wgsl has room for this many.
 pub(super) const MOST_ROUNDS: usize = 256;
+
+/// A wider quad would be past `MOST_TILES_A_BALL` in tiles.wgsl.
+const WIDEST_TILED: f32 = 240.0;
 
 pub(super) fn knob(name: &str, default: f32) -> f32 {
     std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
@@ -68,19 +86,21 @@ impl Plan {
             }
         });
 
-        let tiny = quad_side < knob("TINY", 10.0)
-            && crowd.widest_px < 200.0
-            && crowd.on_screen > knob("MANY", 50_000.0);
-        // Each 8-bit blend rounds, and under a deep stack of glow the errors add up.
-        let deep = crowd.peak_layers > knob("DEEP", 24.0);
-        let painter = if means.tiles && tiny {
-            // Culling leaves about enough balls to close every pixel.
-            let kept = if hides && cull.is_some() {
-                (knob("KEPT", 24.0) / crowd.body_depth).min(1.0)
+        let tiny = quad_side < knob("TINY", 10.0) && crowd.on_screen > knob("MANY", 50_000.0);
+        // A software rasteriser takes twice as long over a pixel as the tile pass does.
+        let overdrawn = means.software && crowd.fragments > knob("OVER", 4.0) * means.pixels;
+        // Each 8-bit blend rounds, and the errors add up until an opaque body ends the stack.
+        // Small balls are nearly all edge, so their stacks are long.
+        let deep = crowd.peak_layers > if quad_side < 12.0 { 3.0 } else { 24.0 };
+        let painter = if means.tiles && (tiny || overdrawn) && crowd.widest_px < WIDEST_TILED {
+            // Culling leaves about enough balls to close every pixel, and more along the fringe.
+            let kept = (24.0 * crowd.tile_entries / crowd.body_depth).max(2.0 * means.pixels);
+            let entries = if hides && cull.is_some() {
+                kept.min(crowd.tile_entries)
             } else {
-                1.0
+                crowd.tile_entries
             };
-            Painter::Tiles { entries: (1.25 * crowd.tile_entries * kept) as usize }
+            Painter::Tiles { entries: (1.25 * entries) as usize }
         } else if !means.direct || (deep && means.layer) {
             Painter::Layered
         } else {

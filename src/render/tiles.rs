@@ -6,7 +6,7 @@
 //! are opaque. If the lists overflow, the pass paints nothing and fills in an indirect draw, so
 //! that quads do the job in the same frame.
 
-use super::cull::{Culler, Survivors};
+use super::cull::{Culler, Survivors, TALLY_DISPATCH};
 use super::layer::Layer;
 use super::pages::Page;
 use super::pipeline::{self, Mirror, UNIFORM, WRITE, dispatch, new_capacity, wgsl};
@@ -130,9 +130,14 @@ impl Tiler {
         pass.set_bind_group(2, &lists.group, &[]);
         pass.set_bind_group(3, &survivors.unwrap_or(&self.no_survivors).for_tiles, &[]);
         for (by_ball, by_tile) in [(&self.count, &self.reserve), (&self.fill, &self.paint)] {
-            dispatch(&mut pass, by_ball, balls);
+            if let Some(survivors) = survivors {
+                pass.set_pipeline(by_ball);
+                pass.dispatch_workgroups_indirect(&survivors.tally, TALLY_DISPATCH);
+            } else {
+                dispatch(&mut pass, by_ball, balls);
+            }
             pass.set_pipeline(by_tile);
-            pass.dispatch_workgroups(lists.grid.x.div_ceil(8), lists.grid.y.div_ceil(8), 1);
+            pass.dispatch_workgroups(lists.grid.y.div_ceil(8), lists.grid.x.div_ceil(8), 1);
         }
         Some(lists.bins.clone())
     }

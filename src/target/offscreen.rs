@@ -23,13 +23,14 @@ impl Offscreen {
         Self::with_format(gpu, size, Self::FORMAT)
     }
 
-    /// `format` must be 8-bit RGBA or BGRA.
-    pub(crate) fn with_format(
-        gpu: &Gpu,
-        size: UVec2,
-        format: TextureFormat,
-    ) -> Result<Self, GpuError> {
+    /// A target of another 8-bit RGBA or BGRA format.
+    pub fn with_format(gpu: &Gpu, size: UVec2, format: TextureFormat) -> Result<Self, GpuError> {
         gpu.check_size(size)?;
+        if ![TextureFormat::Rgba8Unorm, TextureFormat::Bgra8Unorm]
+            .contains(&format.remove_srgb_suffix())
+        {
+            return Err(GpuError::Refused(format!("{format:?} is not 8-bit RGBA or BGRA")));
+        }
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
         let view = pipeline::texture(&gpu.device, size, format, usage);
         let bytes = row_bytes(size) as usize * band_rows(size) as usize;

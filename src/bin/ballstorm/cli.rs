@@ -5,6 +5,7 @@ use crate::{
 };
 use ballstorm::UVec2;
 use ballstorm::app::{Language, Options};
+use ballstorm::render::Method;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::ffi::OsString;
 
@@ -96,7 +97,7 @@ impl Shared {
                 Lang::En => Language::English,
             },
             adapter: self.adapter.as_deref().map(Into::into).unwrap_or_default(),
-            culling: !self.no_cull,
+            method: if self.no_cull { Method::Plain } else { Method::Fastest },
             ..Options::default()
         }
     }

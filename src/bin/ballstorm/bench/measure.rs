@@ -5,6 +5,7 @@ use crate::sandbox::Sandbox;
 use crate::scene_options::run_ticks;
 use crate::{machine, progress};
 use ballstorm::app::{Headless, Options};
+use ballstorm::render::Method;
 use ballstorm::sim::World;
 use std::time::{Duration, Instant};
 
@@ -74,7 +75,7 @@ impl Bench {
             width: size.x,
             height: size.y,
             scale: self.headless.shell.view().scale_factor,
-            cull: self.options.culling,
+            cull: self.options.method != Method::Plain,
             balls: world.len(),
             drawn: *frames.drawn.select_nth_unstable(count / 2).1,
             cull_rounds: stats.cull_rounds,

@@ -34,7 +34,7 @@ pub struct BenchOptions {
     out: Option<PathBuf>,
 
     /// Find the most balls that hold 60 fps, within a minute
-    #[arg(long, conflicts_with_all = ["balls", "from"])]
+    #[arg(long, conflicts_with_all = ["balls", "from", "load"])]
     find_max: bool,
 
     #[command(flatten)]
