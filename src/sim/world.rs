@@ -263,9 +263,9 @@ impl World {
         self.setup.world.unwrap_or(self.state.window)
     }
 
-    /// The window that the scene asks for, in logical pixels.
+    /// The window in logical pixels: the scene's own, until a resize.
     pub fn window_size(&self) -> UVec2 {
-        self.setup.window
+        self.state.window.round().as_uvec2()
     }
 
     /// Whether the world is the window, so that a camera shows it 1:1. If not, it has a size of its

@@ -4,8 +4,8 @@ use crate::{machine, progress, values};
 use ballstorm::UVec2;
 use ballstorm::formats;
 use ballstorm::scene::{Overrides, Scene};
-use ballstorm::sim::{Command, MAX_GRAVITY, RadiusRange, World};
-use std::path::PathBuf;
+use ballstorm::sim::{Command, MAX_GRAVITY, RadiusRange, SimError, World};
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Scene")]
@@ -42,6 +42,11 @@ pub struct SceneOptions {
     #[arg(long, value_name = "FILE.csv", conflicts_with = "balls")]
     pub from: Option<PathBuf>,
 
+    /// Resume a state that F5 saved
+    #[arg(long, value_name = "FILE")]
+    #[arg(conflicts_with_all = ["scene", "balls", "radius", "size", "world", "gravity", "seed", "from", "collide", "restitution", "friction"])]
+    pub load: Option<PathBuf>,
+
     /// Make balls hit each other
     #[arg(long)]
     pub collide: bool,
@@ -66,22 +71,30 @@ pub struct SceneOptions {
 impl SceneOptions {
     /// Whether the options say which balls there are.
     pub fn names_a_world(&self) -> bool {
-        self.scene.is_some() || self.balls.is_some() || self.from.is_some()
+        self.scene.is_some() || self.balls.is_some() || self.from.is_some() || self.load.is_some()
     }
 
     /// The same options, with what differs in a window filled in.
     pub fn for_window(&self) -> Self {
         Self {
             seed: self.seed.or_else(|| Some(rand::random())),
-            auto_throw: !self.classic,
+            auto_throw: self.auto_throw || (!self.classic && self.load.is_none()),
             ..self.clone()
         }
     }
 
     pub fn build(&self) -> anyhow::Result<World> {
+        let mut world = self.load.as_deref().map_or_else(|| self.build_scene(), resume)?;
+        if self.auto_throw || self.classic {
+            world.apply(Command::SetAutoThrow(self.auto_throw))?;
+        }
+        Ok(world)
+    }
+
+    fn build_scene(&self) -> anyhow::Result<World> {
         let scene = Scene::find(self.scene.as_deref().unwrap_or("sandbox"))?;
         let from = self.from.as_deref().map(formats::read_start).transpose()?;
-        let mut world = scene.build(&Overrides {
+        Ok(scene.build(&Overrides {
             balls: self.balls,
             radius: self.radius,
             size: self.size,
@@ -96,10 +109,24 @@ impl SceneOptions {
             collide: self.collide,
             restitution: self.restitution,
             friction: self.friction,
-        })?;
-        world.apply(Command::SetAutoThrow(self.auto_throw))?;
-        Ok(world)
+        })?)
     }
+}
+
+/// Opens a save, within this machine's memory.
+pub fn resume(path: &Path) -> anyhow::Result<World> {
+    let mut world = formats::load_world(path, machine::ball_limit(false))?;
+    limit_balls(&mut world, false)?;
+    Ok(world)
+}
+
+/// Sets the world's limit for its present contacts, or for those it is about to get.
+pub fn limit_balls(world: &mut World, will_collide: bool) -> Result<(), SimError> {
+    let (wanted, limit) = (world.len(), machine::ball_limit(will_collide || world.collides()));
+    if wanted > limit {
+        return Err(SimError::TooManyBalls { wanted, limit });
+    }
+    world.apply(Command::SetBallLimit(limit))
 }
 
 /// Runs the ticks that come before a picture or a measurement.

@@ -54,6 +54,8 @@ impl Sandbox {
                 Key::Char('a') => Action::ToggleAutoThrow,
                 Key::Char('c') => Action::ToggleCollide,
                 Key::Char('v') => Action::ToggleSpeedColors,
+                Key::F(5) | Key::Char('s') => Action::Save,
+                Key::F(9) | Key::Char('o') => Action::Load,
                 Key::Char(digit @ '1'..='9') => Action::Scene(digit as usize - '1' as usize),
                 _ => return false,
             },

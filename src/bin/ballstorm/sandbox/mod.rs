@@ -21,6 +21,7 @@ pub struct Sandbox {
     /// The options that the program started with.
     launch: SceneOptions,
     tool: Option<Tool>,
+    just_resumed: bool,
     /// The latest count that the GPU had room for.
     fitted: usize,
 }
@@ -54,6 +55,7 @@ impl Sandbox {
             ticker: Ticker::new(Game::new(world)),
             actions: Vec::new(),
             seen,
+            just_resumed: launch.load.is_some(),
             launch,
             tool: None,
             fitted: 0,

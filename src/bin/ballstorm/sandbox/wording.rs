@@ -9,6 +9,8 @@ pub const COLLISIONS: Phrase = Phrase::new("碰撞", "Collisions");
 pub const SPEED_COLORS: Phrase = Phrase::new("按速度着色", "Colour by speed");
 pub const UNDO_HINT: Phrase = Phrase::new("按 Ctrl+Z 找回小球", "Ctrl+Z brings them back");
 pub const NOTHING_TO_UNDO: Phrase = Phrase::new("没有可撤销的操作", "Nothing to undo");
+pub const NOTHING_SAVED: Phrase =
+    Phrase::new("还没有存档：按 F5 保存", "Nothing is saved yet: F5 saves");
 
 pub const HELP: &[HelpLine] = &[
     HelpLine::new(Phrase::new("左键", "Left click"), "加一个球", "Add a ball"),
