@@ -5,6 +5,7 @@
 
 #[cfg(target_os = "linux")]
 pub mod desktop;
+pub mod reference;
 
 use ballstorm::Picture;
 use std::path::Path;

@@ -1,0 +1,58 @@
+//! The embedded font, and fallback to others.
+
+use crate::GPU;
+use ballstorm::Color;
+use ballstorm::render::{RenderError, TextRenderer, TextStyle};
+use ballstorm::target::Offscreen;
+use std::path::Path;
+
+const STYLE: TextStyle = TextStyle::new(20.0, Color::WHITE);
+/// Installed by `scripts/test`.
+#[cfg(target_os = "linux")]
+const CYRILLIC_FONT: &str = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf";
+
+fn renderer() -> TextRenderer {
+    TextRenderer::new(&GPU.device, &GPU.queue, Offscreen::FORMAT)
+}
+
+fn sources(folder: &Path) -> String {
+    let read = |path: std::path::PathBuf| {
+        if path.is_dir() { sources(&path) } else { std::fs::read_to_string(path).unwrap() }
+    };
+    std::fs::read_dir(folder).unwrap().map(|entry| read(entry.unwrap().path())).collect()
+}
+
+#[test]
+fn the_embedded_font_has_every_character_of_the_hud() {
+    let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let words = sources(&src.join("app")) + &sources(&src.join("bin"));
+    let characters: std::collections::BTreeSet<char> =
+        words.chars().filter(|c| !c.is_control()).collect();
+    assert!(characters.contains(&'球') && characters.len() > 200);
+    let mut text = renderer();
+    for character in characters {
+        text.measure(character, STYLE);
+        assert!(!text.needed_system_fonts(), "`{character}` is missing: run scripts/subset-font");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn other_characters_come_from_a_supplied_font_or_else_the_system() {
+    let mut supplied = renderer();
+    supplied.add_font(std::fs::read(CYRILLIC_FONT).expect("run scripts/test")).unwrap();
+    supplied.measure("Щж", STYLE);
+    assert!(!supplied.needed_system_fonts());
+
+    let mut bare = renderer();
+    let [wide, narrow] = ["Щ", "г"].map(|letter| bare.measure(letter, STYLE).x);
+    assert!(bare.needed_system_fonts() && wide > narrow, "{wide} and {narrow}");
+}
+
+#[test]
+fn long_text_wraps_and_a_broken_font_is_refused() {
+    let mut text = renderer();
+    let size = text.measure("球".repeat(10), STYLE.wrapped(105.0));
+    assert_eq!(size.to_array(), [100.0, 2.0 * STYLE.line_height()]);
+    assert_eq!(text.add_font(b"no font".to_vec()), Err(RenderError::NotAFont));
+}
