@@ -13,6 +13,8 @@ mod headless;
 mod hud;
 mod input;
 mod panels;
+#[cfg(feature = "formats")]
+mod record;
 mod shell;
 mod simulation;
 mod ticker;
@@ -28,6 +30,8 @@ pub use canvas::Canvas;
 pub use headless::Headless;
 pub use hud::{PANEL_COLOR, TEXT_COLOR};
 pub use input::{Button, Event, Input, Key, Modifiers};
+#[cfg(feature = "formats")]
+pub use record::RecordError;
 pub use shell::Shell;
 pub use simulation::{Simulation, Step};
 pub use ticker::{Ticker, Ticking};

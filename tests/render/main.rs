@@ -6,6 +6,7 @@ mod exactness;
 mod ink;
 #[path = "../common/reference.rs"]
 mod reference;
+mod simulation;
 mod text;
 mod updates;
 
