@@ -38,6 +38,7 @@ fn files_as_people_save_them_read_like_the_clean_one() {
         "# x and y\n# id x/m y/m r/m\n1\t1.5\t-2\t0.25\n2\t1234.5\t4\t3\n",
         "% Columns: x [m] y [m] r [mm]\n  1.5   -2  250\n# a remark\n1234.5 4 3000 # last\n",
         "x,y,r\n# x y z\n1.5,-2,0.25\nx,y,r\n1234.5,4,3\n",
+        "x/m;y;r/mm\n1,5;-2;250\n1.234,5;4;3.000\n",
         "sep=;\nx;y;r\n1,5;-2;0,25\n1.234,5;4;3\n",
         "x\ty\tr\n1,5\t\u{2212}2\t0,250\n1\u{a0}234,5\t4\t3\n",
         "\"x\",\"y\",\"r\"\n\"1,5\",\"-2\",\"0,25\"\n\"1234,5\",4,3\n",
@@ -60,11 +61,12 @@ fn a_bad_value_gets_its_line_and_column() {
         ("x,y\n1,2\n3,inf", 3, 2, "not finite"),
         ("x,y\n1,2\n#N/A,4\n", 3, 1, "not a number"),
         ("x y r\n1 2 3\n1 2 -3\n", 3, 3, "not positive"),
-        ("x y r\n1 2\n1 2 3\n", 2, 3, "has 2 values, but there are 3 columns"),
+        ("x y r\n1 2\n1 2 3\n", 2, 3, "expected 3 values, but the row has 2"),
         ("x,y\n1,5,2,5\n", 2, 3, "decimal commas need semicolons"),
         ("x,y,color\n1,2,#12345\n", 2, 3, "not a colour"),
         ("x\ty\n1,234\t5\n", 2, 1, "may mean 1.234 or 1234"),
         ("x;y\n1,5;1.234\n", 2, 2, "may mean 1.234 or 1234"),
+        ("name,x,y\na,1,2\nTotal,1,2\n", 3, 1, "a row of totals"),
         ("1 oops\n1 2\n3 4\n", 1, 2, "`oops`"),
     ] {
         let error =
@@ -169,7 +171,7 @@ fn small_steps_stay_apart_near_a_million_and_in_any_units() {
 fn the_colour_range_spans_all_frames_and_missing_values_are_grey() {
     let text = "frame,x,y,heat\n0,0,0,10\n0,1,1,\n1,0,0,20\n1,1,1,61\n";
     let data = read_with(text, &by("Heat")).unwrap();
-    assert_eq!(data.legend(), Some(&Legend::Viridis { title: "heat".into(), range: 10.0..=61.0 }));
+    assert_eq!(data.legend(), Some(&Legend::Viridis { title: "Heat".into(), range: 10.0..=61.0 }));
     assert_eq!(colors(&data, 0), [Color::viridis(0.0), Color::rgb(128, 128, 128)]);
     assert_eq!(colors(&data, 1), [Color::viridis(50.0 / 255.0), Color::viridis(1.0)]);
     assert_eq!(data.notes(), [Note::MissingValues(1)]);

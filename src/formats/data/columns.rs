@@ -347,7 +347,12 @@ impl Columns {
             }
             _ => self.numbers[Value] = Some(by),
         }
-        self.colored_by = Some(self.names.written[by].clone());
+        let written = &self.names.written[by];
+        self.colored_by = Some(match &options.paint {
+            // The file's capitals must not change the picture.
+            Some(Paint::By(choice)) if choice.eq_ignore_ascii_case(written) => choice.clone(),
+            _ => written.clone(),
+        });
         Ok(())
     }
 

@@ -5,6 +5,7 @@ use super::{
     cells::{Delimiter, filled_lines},
     columns::{Columns, Field, Names, Request},
     input::{Input, line_ends},
+    number::NumberStyle,
     rows::{Chunk, Cutter, Findings, Layout, Rows, Section},
     table::Table,
 };
@@ -61,7 +62,8 @@ impl<'a> DumpCutter<'a> {
                 let holds_text = |at: usize| ["element", "typelabel"].contains(&&*items.names[at]);
                 let names = Names::new(items.names.clone(), true);
                 let columns = Columns::find(names, self.request, holds_text).map_err(on_names)?;
-                Arc::new(Table::new(columns, Delimiter::Spaces, DecimalMark::Point, self.request))
+                let style = NumberStyle { mark: DecimalMark::Point, has_thousands: false };
+                Arc::new(Table::new(columns, Delimiter::Spaces, style))
             }
         };
         self.atoms = Some(Arc::new(Atoms::new(table, items.box_from_fractions).map_err(on_names)?));

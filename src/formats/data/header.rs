@@ -5,10 +5,10 @@
 
 use super::{
     DecimalMark,
-    cells::{Delimiter, comment_in, filled_lines, text_of},
+    cells::{Delimiter, comment_in, filled_lines, first_line, text_of},
     columns::{Columns, Names, Request, is_length_unit},
     input::line_ends,
-    number::{Reading, hex_color},
+    number::{NumberStyle, Reading, hex_color},
     table::Table,
 };
 use crate::formats::ReadError;
@@ -58,31 +58,33 @@ pub(super) fn read(text: &[u8], request: Request) -> Result<Header, ReadError> {
     if lines.get(body).is_some_and(|line| !line.commented && is_units(delimiter.split(line.text))) {
         body += 1;
     }
-    let sample: Vec<Vec<Reading>> = rows(&lines[body..])
-        .take(SAMPLE_LINES)
-        .map(|row| delimiter.split(row).into_iter().map(Reading::of).collect())
-        .collect();
+    let sample: Vec<_> =
+        rows(&lines[body..]).take(SAMPLE_LINES).map(|it| delimiter.split(it)).collect();
     let cells_of = |column: usize| sample.iter().filter_map(move |row| row.get(column).copied());
     let holds_text = |column| {
-        let numbers = cells_of(column).filter(|cell| cell.is_number()).count();
-        cells_of(column).filter(|&cell| cell == Reading::Text).count() >= numbers.max(1)
+        let readings = || cells_of(column).map(Reading::of);
+        let numbers = readings().filter(|cell| cell.is_number()).count();
+        readings().filter(|&cell| cell == Reading::Text).count() >= numbers.max(1)
     };
     let columns = Columns::find(names, request, holds_text).map_err(|error| match header {
         Some(header) => error.on_line(1 + line_ends(&text[..lines[header].offset])),
         None => error,
     })?;
-    let mark = likely_mark(columns.fields().flat_map(|(_, column)| cells_of(column)), delimiter);
+    let style = match request.options.decimal_mark {
+        Some(mark) => NumberStyle { mark, has_thousands: true },
+        None => likely_style(columns.fields().flat_map(|(_, column)| cells_of(column)), delimiter),
+    };
     let width = columns.names.len();
     let is_row = |row: &&[u8]| fits(row, delimiter, width) && numbers_in(row, delimiter) >= 2;
     Ok(Header {
         ignored_rows: rows(&lines[..header.unwrap_or(0)]).filter(is_row).count(),
         length: lines.get(body).map_or_else(|| end_of(text, lines.last()), |line| line.offset),
-        table: Table::new(columns, delimiter, mark, request),
+        table: Table::new(columns, delimiter, style),
     })
 }
 
 fn end_of(text: &[u8], line: Option<&Line>) -> usize {
-    line.map_or(0, |line| line.offset + super::cells::first_line(&text[line.offset..]).len())
+    line.map_or(0, |line| line.offset + first_line(&text[line.offset..]).len())
 }
 
 fn rows<'a>(lines: &[Line<'a>]) -> impl Iterator<Item = &'a [u8]> {
@@ -188,10 +190,13 @@ fn is_units(cells: Vec<&[u8]>) -> bool {
         && cells.iter().filter(|cell| is_unit(&text_of(cell))).count() >= 2
 }
 
-fn likely_mark(cells: impl Iterator<Item = Reading>, delimiter: Delimiter) -> DecimalMark {
+fn likely_style<'a>(cells: impl Iterator<Item = &'a [u8]>, delimiter: Delimiter) -> NumberStyle {
+    let mut has_thousands = false;
     let (mut commas, mut points, mut doubtful_points) = (0, 0, 0);
     for cell in cells {
-        match cell {
+        let reading = Reading::of(cell);
+        has_thousands |= reading.is_number() && cell.contains(&b',') && cell.contains(&b'.');
+        match reading {
             Reading::Number(_, Some(DecimalMark::Comma)) => commas += 1,
             Reading::Number(_, Some(DecimalMark::Point)) => points += 1,
             Reading::Ambiguous { mark: DecimalMark::Point, .. } => doubtful_points += 1,
@@ -199,7 +204,8 @@ fn likely_mark(cells: impl Iterator<Item = Reading>, delimiter: Delimiter) -> De
         }
     }
     let by_custom = delimiter == Delimiter::Semicolon && points + doubtful_points == 0;
-    if commas > points || by_custom { DecimalMark::Comma } else { DecimalMark::Point }
+    let mark = if commas > points || by_custom { DecimalMark::Comma } else { DecimalMark::Point };
+    NumberStyle { mark, has_thousands }
 }
 
 pub(super) fn not_a_table(text: &[u8]) -> ReadError {

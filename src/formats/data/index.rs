@@ -9,6 +9,7 @@ use crate::formats::ReadError;
 use rayon::prelude::*;
 use std::{
     cmp::Ordering,
+    collections::HashMap,
     ops::Range,
     path::Path,
     sync::{Arc, Mutex, PoisonError},
@@ -23,19 +24,26 @@ pub(super) struct Block {
     pub rows: Option<Arc<Rows>>,
 }
 
-/// Rows of one frame that follow each other in one block.
-pub(super) struct Run {
-    /// Counted from 1, or 0 where a frame column alone tells frames apart.
-    pub section: u32,
-    pub frame: f64,
-    pub block: u32,
-    pub rows: Range<u32>,
+/// Tells frames apart, and orders them.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) struct FrameKey {
+    /// Counted from 1, or 0 where a frame column alone decides.
+    pub section: usize,
+    /// In the frame column, or on an array's axis of time.
+    pub value: f64,
 }
 
-impl Run {
-    pub fn order(&self, other: &Self) -> Ordering {
-        self.section.cmp(&other.section).then(self.frame.total_cmp(&other.frame))
-    }
+struct FrameRows {
+    key: FrameKey,
+    len: usize,
+    /// In file order.
+    runs: Vec<Run>,
+}
+
+/// Rows that follow each other in one block.
+struct Run {
+    block: u32,
+    rows: Range<u32>,
 }
 
 /// Blocks in memory, each with its index, in rising order.
@@ -44,11 +52,13 @@ type Loaded = Vec<(usize, Arc<Rows>)>;
 pub(super) struct Index {
     pub store: Store,
     pub blocks: Vec<Block>,
-    pub runs: Vec<Run>,
     /// The time step of each section.
     pub sections: Vec<Option<f64>>,
-    /// The runs of each frame.
-    frames: Vec<Range<usize>>,
+    frames: Vec<FrameRows>,
+    /// The frame that got rows last.
+    latest: usize,
+    /// Where each key is in `frames`. It is empty for as long as rows come in frame order.
+    places: HashMap<(usize, u64), usize>,
     /// The blocks of the last frame: with small frames, the next one needs them too.
     recent: Mutex<Loaded>,
 }
@@ -68,46 +78,72 @@ pub(super) struct Pick {
 
 impl Index {
     pub fn new(store: Store) -> Self {
-        let (blocks, runs, sections, frames, recent) = Default::default();
-        Self { store, blocks, runs, sections, frames, recent }
+        let (blocks, sections, frames, places, recent) = Default::default();
+        Self { store, blocks, sections, frames, latest: 0, places, recent }
     }
 
     pub fn last_file(&self) -> &Path {
         &self.store.files[self.store.files.len() - 1]
     }
 
-    /// For runs that are still in file order.
+    pub fn is_in_frame_order(&self) -> bool {
+        self.places.is_empty()
+    }
+
+    /// Adds rows of the block that will be pushed next.
+    pub fn add_rows(&mut self, key: FrameKey, rows: Range<u32>) {
+        self.latest = self.place_of(key);
+        let run = Run { block: self.blocks.len() as u32, rows };
+        match self.frames.get_mut(self.latest) {
+            Some(frame) => {
+                frame.len += run.rows.len();
+                frame.runs.push(run);
+            }
+            None => self.frames.push(FrameRows { key, len: run.rows.len(), runs: vec![run] }),
+        }
+    }
+
+    /// One past the end for a new frame.
+    fn place_of(&mut self, key: FrameKey) -> usize {
+        // Rows sorted by ball, as trackers write them, go from each frame to the next.
+        let has_key = |&place: &usize| self.frames.get(place).is_some_and(|it| it.key == key);
+        if let Some(place) = [self.latest, self.latest + 1].into_iter().find(has_key) {
+            return place;
+        }
+        let hashable = |key: FrameKey| (key.section, key.value.to_bits());
+        if self.is_in_frame_order() {
+            if self.frames.last().is_none_or(|last| last.key < key) {
+                return self.frames.len();
+            }
+            self.places.extend(self.frames.iter().map(|frame| hashable(frame.key)).zip(0..));
+        }
+        *self.places.entry(hashable(key)).or_insert(self.frames.len())
+    }
+
+    /// For input in frame order.
     pub fn drop_last_frame(&mut self) -> Result<(), ReadError> {
-        let last_frame = self.runs.chunk_by(|a, b| a.order(b).is_eq()).next_back();
-        let Some(runs @ [first, ..]) = last_frame else { return Ok(()) };
-        let (block, kept_rows) = (first.block as usize, first.rows.start as usize);
-        self.runs.truncate(self.runs.len() - runs.len());
+        let Some(frame) = self.frames.pop() else { return Ok(()) };
+        let (block, kept_rows) = (frame.runs[0].block as usize, frame.runs[0].rows.start as usize);
         self.blocks[block].extent = self.load(block)?.extent(kept_rows);
         self.blocks.truncate(block + 1);
         Ok(())
     }
 
-    pub fn sort_into_frames(&mut self) {
-        // Stable, so that the rows of a frame keep their order.
-        self.runs.sort_by(Run::order);
-        let mut end = 0;
-        let range = |runs: &[Run]| {
-            end += runs.len();
-            end - runs.len()..end
-        };
-        let mut frames: Vec<_> = self.runs.chunk_by(|a, b| a.order(b).is_eq()).map(range).collect();
+    /// Ends the adding of rows.
+    pub fn sort_frames(&mut self) {
+        let mut frames = std::mem::take(&mut self.frames);
+        frames.sort_by(|a, b| a.key.partial_cmp(&b.key).unwrap_or(Ordering::Equal));
         // Dump files go by their first time step, whatever their names.
         let mut first_steps = vec![None; self.store.files.len()];
         frames.sort_by_cached_key(|frame| {
-            let run = &self.runs[frame.start];
-            let first_step = &mut first_steps[self.blocks[run.block as usize].place.file];
-            *first_step.get_or_insert(self.timestep(run).unwrap_or(0.0) as i64)
+            let file = self.blocks[frame.runs[0].block as usize].place.file;
+            *first_steps[file].get_or_insert(self.timestep(frame.key).unwrap_or(0.0) as i64)
         });
         self.frames = frames;
     }
 
-    fn timestep(&self, run: &Run) -> Option<f64> {
-        self.sections[(run.section as usize).checked_sub(1)?]
+    fn timestep(&self, key: FrameKey) -> Option<f64> {
+        self.sections[key.section.checked_sub(1)?]
     }
 
     pub fn frame_count(&self) -> usize {
@@ -115,13 +151,13 @@ impl Index {
     }
 
     pub fn rows_in(&self, frame: usize) -> usize {
-        self.runs[self.frames[frame].clone()].iter().map(|run| run.rows.len()).sum()
+        self.frames[frame].len
     }
 
     /// The frame's time step, or its value in the frame column.
     pub fn step(&self, frame: usize) -> Option<f64> {
-        let run = &self.runs[self.frames[frame].start];
-        if run.section == 0 { Some(run.frame) } else { self.timestep(run) }
+        let key = self.frames[frame].key;
+        if key.section == 0 { Some(key.value) } else { self.timestep(key) }
     }
 
     pub fn extent(&self) -> Extent {
@@ -145,7 +181,7 @@ impl Index {
 
     /// The rows of `frame`, in file order.
     pub fn select(&self, frame: usize) -> Result<Selection, ReadError> {
-        let runs = &self.runs[self.frames[frame].clone()];
+        let runs = &self.frames[frame].runs;
         let by_block: Vec<&[Run]> = runs.chunk_by(|a, b| a.block == b.block).collect();
         let recent = || self.recent.lock().unwrap_or_else(PoisonError::into_inner);
         let mut at_hand = std::mem::take(&mut *recent());

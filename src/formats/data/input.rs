@@ -4,7 +4,7 @@
 //! in a spool, which moves from memory to a temporary file once it is large.
 
 use crate::formats::ReadError;
-use memchr::{memchr_iter, memrchr};
+use memchr::memrchr;
 use std::{
     fs::File,
     io::{self, Cursor, Read, Seek, SeekFrom, Write},
@@ -159,9 +159,14 @@ impl Input {
 }
 
 pub(super) fn line_ends(text: &[u8]) -> u64 {
-    match memchr_iter(b'\n', text).count() {
-        0 => memchr_iter(b'\r', text).count() as u64,
-        count => count as u64,
+    // Sums that fit in a byte are vectorised at full width.
+    let count = |end: u8| -> u64 {
+        let in_piece = |piece: &[u8]| piece.iter().map(|&byte| u8::from(byte == end)).sum::<u8>();
+        text.chunks(224).map(|piece| u64::from(in_piece(piece))).sum()
+    };
+    match count(b'\n') {
+        0 => count(b'\r'),
+        lines => lines,
     }
 }
 

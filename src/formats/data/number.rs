@@ -3,6 +3,14 @@
 use super::DecimalMark;
 use crate::Color;
 
+/// How a file writes its numbers.
+#[derive(Clone, Copy)]
+pub(super) struct NumberStyle {
+    pub mark: DecimalMark,
+    /// Whether the other mark is known to separate thousands.
+    pub has_thousands: bool,
+}
+
 /// What a cell of a numeric column holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Reading {

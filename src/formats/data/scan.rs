@@ -8,7 +8,7 @@ use super::{
     columns::{Columns, Field, Request},
     dump::{self, DumpCutter},
     header::not_a_table,
-    index::{Block, Index, Run},
+    index::{Block, FrameKey, Index},
     input::{BLOCK_BYTES, Input, Store, list_files},
     npy::{self, NpyCutter},
     rows::{Chunk, Cutter, Extent, Findings, Rows, Section},
@@ -157,7 +157,9 @@ pub(super) fn scan(
             next = if outcome.is_ok() { chunks.batch() } else { (Vec::new(), outcome) };
         });
         for ((file, chunk), parsed) in batch.into_iter().zip(parsed) {
-            scan.check_before(&chunk)?;
+            if chunk.opens.is_some() {
+                scan.check_section()?;
+            }
             let added = parsed.and_then(|parsed| scan.add(file, chunk, parsed));
             added.map_err(|error| error.in_file(&files[file]))?;
         }
@@ -171,7 +173,6 @@ pub(super) fn scan(
 struct Scan {
     index: Index,
     memory_left: usize,
-    in_frame_order: bool,
     labels: HashSet<String>,
     /// Counts of all blocks; the ends are those of the last.
     findings: Findings,
@@ -185,7 +186,6 @@ impl Scan {
         Self {
             index: Index::new(store),
             memory_left: memory_budget,
-            in_frame_order: true,
             labels: HashSet::new(),
             findings: Findings::default(),
             section: Section::default(),
@@ -194,10 +194,6 @@ impl Scan {
     }
 
     /// Only the very end of the input may be unfinished.
-    fn check_before(&mut self, chunk: &Chunk) -> Result<(), ReadError> {
-        if chunk.opens.is_some() { self.check_section() } else { Ok(()) }
-    }
-
     fn check_section(&mut self) -> Result<(), ReadError> {
         let Some(block) = self.index.blocks.last() else { return Ok(()) };
         let (path, columns) = (&self.index.store.files[block.place.file], block.layout.columns());
@@ -218,18 +214,18 @@ impl Scan {
 
     fn add(&mut self, file: usize, chunk: Chunk, parsed: Parsed) -> Result<(), ReadError> {
         let Parsed { rows, findings, mut frames, extent } = parsed;
-        let Index { store, blocks, runs, sections, .. } = &mut self.index;
+        let index = &mut self.index;
         if let Some(section) = chunk.opens {
             (self.section, self.section_rows) = (section, 0);
             self.findings.commented_rows += section.ignored_rows;
-            sections.push(section.timestep);
+            index.sections.push(section.timestep);
         }
         self.section_rows += (rows.len() + findings.bad_rows) as u64;
         self.findings.bad_rows += findings.bad_rows;
         self.findings.commented_rows += findings.commented_rows;
         if self.findings.first_bad_row.is_none() {
             self.findings.first_bad_row =
-                findings.first_bad_row.map(|error| error.in_file(&store.files[file]));
+                findings.first_bad_row.map(|error| error.in_file(&index.store.files[file]));
         }
         if !chunk.taken.bytes.is_empty() || chunk.opens.is_some() {
             (self.findings.open_end, self.findings.broken_end) =
@@ -244,29 +240,27 @@ impl Scan {
 
         // A frame column joins rows across files. All else is told apart by its section.
         let by_column = chunk.layout.columns().numbers[Field::Frame].is_some();
-        let section = if by_column { 0 } else { sections.len() as u32 };
+        let section = if by_column { 0 } else { index.sections.len() };
         if frames.is_empty() && !by_column && (rows.len() > 0 || chunk.opens.is_some()) {
             frames.push((0.0, 0..rows.len() as u32));
         }
-        for (frame, rows) in frames {
-            let run = Run { section, frame, block: blocks.len() as u32, rows };
-            self.in_frame_order &= runs.last().is_none_or(|last| last.order(&run).is_le());
-            runs.push(run);
+        for (value, rows) in frames {
+            index.add_rows(FrameKey { section, value }, rows);
         }
         // Out of order, every frame may need every block.
-        let keep = rows.memory() <= self.memory_left || !self.in_frame_order;
+        let keep = rows.memory() <= self.memory_left || !index.is_in_frame_order();
         self.memory_left = self.memory_left.saturating_sub(rows.memory());
-        let place = store.keep(file, &chunk.taken)?;
+        let place = index.store.keep(file, &chunk.taken)?;
         let (layout, len) = (chunk.layout, rows.len());
-        blocks.push(Block { layout, place, len, extent, rows: keep.then(|| Arc::new(rows)) });
+        index.blocks.push(Block { layout, place, len, extent, rows: keep.then(|| Arc::new(rows)) });
         Ok(())
     }
 
     /// Leaves out a last frame that a running job has not finished.
     fn settle_last_frame(&mut self, cut_off: bool) -> Result<Option<Note>, ReadError> {
-        let frames = self.index.runs.chunk_by(|a, b| a.order(b).is_eq());
-        let mut sizes: Vec<usize> =
-            frames.map(|runs| runs.iter().map(|run| run.rows.len()).sum()).collect();
+        let mut sizes: Vec<_> =
+            (0..self.index.frame_count()).map(|it| self.index.rows_in(it)).collect();
+        let in_order = self.index.is_in_frame_order();
         let last = sizes.pop().unwrap_or(0);
         let stops_early = cut_off || self.findings.broken_end.is_some();
         let shrinks = sizes.first().is_some_and(|&n| last < n && sizes.iter().all(|&it| it == n));
@@ -278,8 +272,7 @@ impl Scan {
             _ if stops_early => sizes.last() != Some(&last),
             _ => shrinks && self.findings.open_end,
         };
-        if !self.in_frame_order || (unfinished && sizes.is_empty()) || !(unfinished || stops_early)
-        {
+        if !in_order || (unfinished && sizes.is_empty()) || !(unfinished || stops_early) {
             self.check_section()?;
             if cut_off {
                 let problem = "the file is cut off, so no frame is known to be whole";
@@ -289,7 +282,7 @@ impl Scan {
                 Some(_) => self.findings.open_end,
                 None => shrinks && sizes.len() > 1 && self.findings.bad_rows == 0,
             };
-            return Ok((doubtful && self.in_frame_order).then_some(Note::MaybeCutOff));
+            return Ok((doubtful && in_order).then_some(Note::MaybeCutOff));
         }
         if unfinished {
             self.index.drop_last_frame()?;
@@ -304,7 +297,7 @@ impl Scan {
         };
         let columns = first.layout.columns().clone();
         let mut notes = Vec::from_iter(self.settle_last_frame(cut_off)?);
-        self.index.sort_into_frames();
+        self.index.sort_frames();
         let Findings { bad_rows: count, first_bad_row, commented_rows, .. } = self.findings;
         notes.extend(first_bad_row.map(|first| Note::BadRows { count, first }));
         notes.extend((commented_rows > 0).then_some(Note::IgnoredRows(commented_rows)));

@@ -9,12 +9,14 @@ use super::{
     columns::{Columns, Field, Request, Rule},
     header,
     input::{BLOCK_BYTES, Input, line_ends},
-    number::{Reading, css_color, hex_color},
+    number::{NumberStyle, Reading, css_color, hex_color},
     rows::{Chunk, Cutter, Findings, Layout, Rows, Section},
 };
 use crate::{Color, formats::ReadError};
 use memchr::{memchr_iter, memrchr_iter};
 use std::{borrow::Cow, collections::HashMap, sync::Arc};
+
+const TOTALS: [&str; 4] = ["total", "sum", "合计", "总计"];
 
 pub(super) struct TableCutter {
     input: Input,
@@ -65,6 +67,8 @@ fn outside_quotes(text: &[u8]) -> usize {
 /// What is done with the cells of a column.
 enum Task {
     Skip,
+    /// Skipped too, but as the first cell it may show that the row is no ball.
+    RowName,
     Number(Rule),
     Color,
     /// Read as a label, and perhaps as a number too.
@@ -74,9 +78,7 @@ enum Task {
 pub(super) struct Table {
     columns: Columns,
     delimiter: Delimiter,
-    mark: DecimalMark,
-    /// Whether the user said which mark is the decimal one.
-    mark_is_certain: bool,
+    style: NumberStyle,
     tasks: Vec<Task>,
 }
 
@@ -88,22 +90,15 @@ struct Row<'a> {
 }
 
 impl Table {
-    /// `likely_mark` serves if the user chose none.
-    pub fn new(
-        columns: Columns,
-        delimiter: Delimiter,
-        likely_mark: DecimalMark,
-        request: Request,
-    ) -> Self {
+    pub fn new(columns: Columns, delimiter: Delimiter, style: NumberStyle) -> Self {
         let task = |column| match columns.rule(column) {
             rule if columns.labels == Some(column) => Task::Label(rule),
             _ if columns.colors == Some(column) => Task::Color,
             Some(rule) => Task::Number(rule),
+            None if column == 0 => Task::RowName,
             None => Task::Skip,
         };
-        let (tasks, chosen) = ((0..columns.names.len()).map(task), request.options.decimal_mark);
-        let (mark, mark_is_certain) = (chosen.unwrap_or(likely_mark), chosen.is_some());
-        Self { tasks: tasks.collect(), columns, delimiter, mark, mark_is_certain }
+        Self { tasks: (0..columns.names.len()).map(task).collect(), columns, delimiter, style }
     }
 
     /// `with_points` is `text` with its decimal marks as points.
@@ -121,6 +116,16 @@ impl Table {
             }
             match task {
                 Task::Skip => _ = cursor.cell(),
+                Task::RowName => {
+                    let name = cursor.cell();
+                    if TOTALS.iter().any(|total| name.eq_ignore_ascii_case(total.as_bytes())) {
+                        return Err(self.bad_cell(
+                            name,
+                            column,
+                            "which looks like a row of totals",
+                        ));
+                    }
+                }
                 Task::Number(rule) => {
                     let clean = cursor.cell_with(|at| {
                         let parsed = fast_float2::parse_partial(&with_points[at..]).ok();
@@ -152,12 +157,12 @@ impl Table {
 
     #[inline(never)]
     fn number(&self, cell: &[u8], column: usize, rule: &Rule) -> Result<f64, Box<ReadError>> {
-        let plain = fast_float2::parse(cell).ok().filter(|_| self.mark == DecimalMark::Point);
+        let plain = fast_float2::parse(cell).ok().filter(|_| self.style.mark == DecimalMark::Point);
         let value = match plain.map_or_else(|| Reading::of(cell), |it| Reading::Number(it, None)) {
             Reading::Number(value, _) => value,
             Reading::Missing => f64::NAN,
-            Reading::Ambiguous { mark, as_decimal, .. } if mark == self.mark => as_decimal,
-            Reading::Ambiguous { as_thousands, .. } if self.mark_is_certain => as_thousands,
+            Reading::Ambiguous { mark, as_decimal, .. } if mark == self.style.mark => as_decimal,
+            Reading::Ambiguous { as_thousands, .. } if self.style.has_thousands => as_thousands,
             Reading::Ambiguous { as_decimal, as_thousands, .. } => {
                 let objection = format!(
                     "which may mean {as_decimal} or {as_thousands} (`view` takes --decimal point \
@@ -193,7 +198,7 @@ impl Table {
             Delimiter::Comma if found > wanted => " (decimal commas need semicolons between cells)",
             _ => "",
         };
-        let problem = format!("the row has {found} values, but there are {wanted} columns{hint}");
+        let problem = format!("expected {wanted} values, but the row has {found}{hint}");
         Box::new(ReadError::new(problem).in_column(found.min(wanted)))
     }
 
@@ -224,7 +229,7 @@ impl Layout for Table {
     fn parse(&self, text: &[u8], line: u64) -> Result<(Rows, Findings), ReadError> {
         let swap =
             |&byte: &u8| if byte == b',' || byte == b'.' { byte ^ (b',' ^ b'.') } else { byte };
-        let with_points: Cow<[u8]> = match self.mark {
+        let with_points: Cow<[u8]> = match self.style.mark {
             DecimalMark::Point => text.into(),
             // Between commas, decimal commas are in quotes. No cell is clean.
             DecimalMark::Comma if self.delimiter == Delimiter::Comma => vec![0; text.len()].into(),

@@ -86,6 +86,16 @@ impl Viewer {
         Ok(headless.read()?)
     }
 
+    /// Acts once, when the window first reports its size.
+    fn greet(&mut self, shell: &mut Shell) {
+        if let Some(paused) = self.start_paused.take() {
+            shell.paused = paused;
+            if let Some(remark) = self.data().notes().first() {
+                shell.notify(wording::note(shell.language, remark));
+            }
+        }
+    }
+
     fn go_to(&mut self, frame: usize) {
         self.player.wanted.frame = frame.min(self.data().frame_count() - 1);
         self.failure = None;
@@ -194,12 +204,6 @@ impl App for Viewer {
     }
 
     fn draw(&mut self, canvas: &mut Canvas) {
-        if let Some(paused) = self.start_paused.take() {
-            canvas.shell.paused = paused;
-            if let Some(remark) = self.data().notes().first() {
-                canvas.shell.notify(wording::note(canvas.shell.language, remark));
-            }
-        }
         canvas.background(self.background);
         let (view, hud) = (canvas.view(), canvas.shell.hud);
         let top = if hud { HUD_HEIGHT } else { 0.0 };
@@ -228,6 +232,7 @@ impl App for Viewer {
         let (frames, size) = (self.data().frame_count(), shell.view().size());
         let pointer = shell.input().pointer;
         match event {
+            Event::Resized(_) => self.greet(shell),
             Event::Key(Key::Space) if frames == 1 => return true,
             Event::Key(key) | Event::KeyRepeat(key) if frames > 1 => return self.press(key, shell),
             Event::Press(Button::Left) if frames > 1 => {
