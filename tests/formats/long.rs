@@ -57,6 +57,17 @@ fn the_first_of_several_faults_is_reported_with_its_line() {
 }
 
 #[test]
+fn more_rows_than_may_be_held_at_once_are_refused() {
+    let limit = |row_limit| ReadOptions { row_limit, ..Default::default() };
+    let refusal = |text: &str, most| read_with(text, &limit(most)).err().map(|it| it.problem);
+    let (ordered, shuffled) =
+        ("frame,x,y\n0,1,1\n1,1,1\n1,2,2\n", "frame,x,y\n1,1,1\n0,1,1\n1,2,2\n");
+    assert_eq!([refusal(ordered, 2), refusal(shuffled, 3)], [None, None]);
+    assert!(refusal(ordered, 1).unwrap().contains("only 1 rows in one frame"));
+    assert!(refusal(shuffled, 2).unwrap().contains("sort them by frame"));
+}
+
+#[test]
 fn progress_reaches_the_size_of_the_file_and_can_stop_the_load() {
     let file = Scratch::new(in_frame_order());
     let (size, mut last) = (file.path.metadata().unwrap().len(), None);

@@ -8,7 +8,7 @@ use ballstorm::{
 };
 
 fn start_from(text: &str) -> Result<Start, ReadError> {
-    read_start(&Scratch::new(text).path).map(|(start, _)| start)
+    read_start(&Scratch::new(text).path, 10).map(|(start, _)| start)
 }
 
 #[test]
@@ -21,7 +21,7 @@ fn our_csv_reads_back_bit_for_bit() {
     let color: &[Color] = bytemuck::cast_slice(&x);
     let file = Scratch::new("");
     write_balls_csv(&file.path, Columns { x: &x, y: &y, radius: &radius, color }, &y, &x).unwrap();
-    let (start, _) = read_start(&file.path).unwrap();
+    let (start, _) = read_start(&file.path, x.len()).unwrap();
     let read = [start.x, start.y, start.radius.unwrap(), start.vx.unwrap(), start.vy.unwrap()];
     for (read, written) in read.iter().zip([&x, &y, &radius, &y, &x]) {
         assert!(bytemuck::cast_slice::<_, u32>(read) == bytemuck::cast_slice::<_, u32>(written));
@@ -49,6 +49,6 @@ fn values_that_the_sandbox_cannot_use_get_their_place() {
 
 #[test]
 fn a_trajectory_starts_from_its_first_frame_with_balls_and_says_so() {
-    let (start, notes) = read_start(&fixture("pour.dump.gz")).unwrap();
+    let (start, notes) = read_start(&fixture("pour.dump.gz"), 60).unwrap();
     assert_eq!((start.x.len(), notes), (12, vec![Note::OneFrameOfMany { taken: 1, frames: 6 }]));
 }

@@ -127,6 +127,8 @@ fn no_row_is_left_out_in_silence() {
 #[test]
 fn a_table_cut_inside_its_last_frame_plays_the_rest_and_says_so() {
     let whole = "frame,x,y,r\n0,1,2,1\n0,3,4,1\n10,1,2,1\n10,3,5,1\n";
+    let smaller = read("frame,x,y\n0,1,2\n0,3,4\n1,5,6");
+    assert_eq!((smaller.frame_count(), smaller.notes()), (2, &[Note::MaybeCutOff][..]));
     let last = "20,100,200,1\n20,300,400,1\n";
     for length in 1..last.len() - 2 {
         let data = read(format!("{whole}{}", &last[..length]));
@@ -168,6 +170,15 @@ fn small_steps_stay_apart_near_a_million_and_in_any_units() {
 }
 
 #[test]
+fn a_far_cluster_stays_apart_around_a_near_origin() {
+    let data = read("x,y\n0,0\n1000000,0\n1000000.005,0\n");
+    let origin = data.frame(0).unwrap().circles[1].position.as_dvec2();
+    let circles = data.frame_around(0, origin).unwrap().circles;
+    let gap = data.data_length((circles[2].position.x - circles[1].position.x).into());
+    assert!((gap - 0.005).abs() < 1e-6, "{gap}");
+}
+
+#[test]
 fn the_colour_range_spans_all_frames_and_missing_values_are_grey() {
     let text = "frame,x,y,heat\n0,0,0,10\n0,1,1,\n1,0,0,20\n1,1,1,61\n";
     let data = read_with(text, &by("Heat")).unwrap();
@@ -186,6 +197,10 @@ fn text_is_coloured_as_categories_in_natural_order() {
     let Some(Legend::Categories { entries, .. }) = data.legend() else { panic!("not categories") };
     assert_eq!(entries.iter().map(|it| &it.0).collect::<Vec<_>>(), ["b9", "b10", "砂"]);
     assert_eq!(colors(&data, 0), [1, 2, 0, 1].map(|entry| entries[entry].1));
+
+    let gbk = b"x,y,sort\n0,0,\xba\xec\n1,1,\xc0\xb6\n";
+    assert!(read_with(gbk, &by("sort")).err().unwrap().problem.contains("not UTF-8"));
+    assert_eq!(read(gbk).ball_count(0), 2, "a column that is not read may hold anything");
 }
 
 #[test]

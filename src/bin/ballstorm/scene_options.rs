@@ -93,7 +93,9 @@ impl SceneOptions {
 
     fn build_scene(&self) -> anyhow::Result<World> {
         let scene = Scene::find(self.scene.as_deref().unwrap_or("sandbox"))?;
-        let from = self.from.as_deref().map(formats::read_start).transpose()?;
+        let ball_limit = machine::ball_limit(self.collide || scene.setup().collide);
+        let from =
+            self.from.as_deref().map(|path| formats::read_start(path, ball_limit)).transpose()?;
         Ok(scene.build(&Overrides {
             balls: self.balls,
             radius: self.radius,
@@ -101,7 +103,7 @@ impl SceneOptions {
             world: self.world.map(|size| size.as_vec2()),
             gravity: self.gravity,
             seed: self.seed.unwrap_or(0),
-            ball_limit: Some(machine::ball_limit(self.collide || scene.setup().collide)),
+            ball_limit: Some(ball_limit),
             start: from.map(|(start, notes)| {
                 crate::failure::report_notes(&notes);
                 start

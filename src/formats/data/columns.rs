@@ -241,7 +241,9 @@ impl Columns {
         if purpose == Purpose::Start {
             columns.find_velocity()?;
         }
-        if columns.names.in_dump {
+        if columns.names.in_dump && options.frame.is_some() {
+            return Err(ReadError::wrong_call("a dump has its own frames; drop --frame-column"));
+        } else if columns.names.in_dump {
             columns.numbers[Id] = columns.names.find("id")?;
         } else {
             let chosen = options.frame.as_ref().map(|choice| columns.names.chosen(choice));

@@ -33,6 +33,9 @@ pub struct ReadOptions {
     pub skip_bad_rows: bool,
     /// Bytes of parsed rows to keep. The rest of a file in frame order is read again as it plays.
     pub memory_budget: usize,
+    /// The most rows to hold at once: those of one frame, or all that are out of frame order.
+    /// More are refused as soon as they are met.
+    pub row_limit: usize,
 }
 
 impl Default for ReadOptions {
@@ -50,6 +53,7 @@ impl Default for ReadOptions {
             decimal_mark: None,
             skip_bad_rows: false,
             memory_budget: 128 << 20,
+            row_limit: u32::MAX as usize,
         }
     }
 }

@@ -4,7 +4,7 @@
 //! Results are taken in file order, so the first fault is the one reported.
 
 use super::{
-    Note,
+    Note, ReadOptions,
     columns::{Columns, Field, Request},
     dump::{self, DumpCutter},
     header::not_a_table,
@@ -140,7 +140,7 @@ pub(super) fn scan(
     let bytes_read = Arc::default();
     let mut chunks =
         Chunks { files: &files, request, bytes_read, file: 0, cutter: None, cut_off: false };
-    let mut scan = Scan::new(Store::new(files.clone()), request.options.memory_budget);
+    let mut scan = Scan::new(Store::new(files.clone()), request.options);
     let mut next = chunks.batch();
     loop {
         let (batch, outcome) = std::mem::replace(&mut next, (Vec::new(), Ok(())));
@@ -173,6 +173,8 @@ pub(super) fn scan(
 struct Scan {
     index: Index,
     memory_left: usize,
+    row_limit: usize,
+    rows_out_of_order: usize,
     labels: HashSet<String>,
     /// Counts of all blocks; the ends are those of the last.
     findings: Findings,
@@ -182,10 +184,12 @@ struct Scan {
 }
 
 impl Scan {
-    fn new(store: Store, memory_budget: usize) -> Self {
+    fn new(store: Store, options: &ReadOptions) -> Self {
         Self {
             index: Index::new(store),
-            memory_left: memory_budget,
+            memory_left: options.memory_budget,
+            row_limit: options.row_limit,
+            rows_out_of_order: 0,
             labels: HashSet::new(),
             findings: Findings::default(),
             section: Section::default(),
@@ -247,6 +251,17 @@ impl Scan {
         for (value, rows) in frames {
             index.add_rows(FrameKey { section, value }, rows);
         }
+        self.rows_out_of_order += if index.is_in_frame_order() { 0 } else { rows.len() };
+        let last_frame = index.frame_count().checked_sub(1).map_or(0, |last| index.rows_in(last));
+        if last_frame.max(self.rows_out_of_order) > self.row_limit {
+            let (what, fix) = match index.is_in_frame_order() {
+                true => ("in one frame", "keep only some of them"),
+                false => ("out of frame order", "sort them by frame"),
+            };
+            let limit = self.row_limit;
+            let problem = format!("memory holds only {limit} rows {what}; {fix}");
+            return Err(ReadError::new(problem));
+        }
         // Out of order, every frame may need every block.
         let keep = rows.memory() <= self.memory_left || !index.is_in_frame_order();
         self.memory_left = self.memory_left.saturating_sub(rows.memory());
@@ -270,7 +285,7 @@ impl Scan {
                 cut_off && (self.section_rows == 0 || !self.section_rows.is_multiple_of(said))
             }
             _ if stops_early => sizes.last() != Some(&last),
-            _ => shrinks && self.findings.open_end,
+            _ => shrinks && sizes.len() > 1 && self.findings.open_end,
         };
         if !in_order || (unfinished && sizes.is_empty()) || !(unfinished || stops_early) {
             self.check_section()?;
@@ -280,7 +295,11 @@ impl Scan {
             }
             let doubtful = match self.section.rows_a_frame {
                 Some(_) => self.findings.open_end,
-                None => shrinks && sizes.len() > 1 && self.findings.bad_rows == 0,
+                None => {
+                    shrinks
+                        && (sizes.len() > 1 || self.findings.open_end)
+                        && self.findings.bad_rows == 0
+                }
             };
             return Ok((doubtful && in_order).then_some(Note::MaybeCutOff));
         }

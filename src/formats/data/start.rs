@@ -13,9 +13,10 @@ use std::{ops::ControlFlow, path::Path};
 
 /// Reads `x`, `y` and any of `r`, `vx`, `vy` and `color`, from any file that a
 /// [`Trajectory`](super::Trajectory) opens. Of several frames, the first that has balls is taken.
-/// The notes say what was left out.
-pub fn read_start(path: &Path) -> Result<(Start, Vec<Note>), ReadError> {
-    let options = &ReadOptions { memory_budget: 1 << 30, ..ReadOptions::default() };
+/// The notes say what was left out. Reading stops with an error past `most_balls`.
+pub fn read_start(path: &Path, most_balls: usize) -> Result<(Start, Vec<Note>), ReadError> {
+    let options =
+        &ReadOptions { memory_budget: 1 << 30, row_limit: most_balls, ..ReadOptions::default() };
     let request = Request { options, purpose: Purpose::Start };
     let Scanned { index, columns, labels, mut notes } =
         scan(&[path], request, |_| ControlFlow::Continue(()))?;

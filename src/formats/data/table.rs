@@ -139,6 +139,10 @@ impl Table {
                 }
                 Task::Label(rule) => {
                     row.label = cursor.cell();
+                    if !row.label.is_ascii() && str::from_utf8(row.label).is_err() {
+                        let objection = "which is not UTF-8 (save the file as CSV UTF-8)";
+                        return Err(self.bad_cell(row.label, column, objection));
+                    }
                     if let Some(rule) = rule {
                         *number = self.number(row.label, column, rule)?;
                     }

@@ -1,7 +1,7 @@
 //! The options of `ballstorm view`.
 
 use crate::export::FilmOptions;
-use crate::values;
+use crate::{machine, values};
 use ballstorm::formats::{Axes, ColorScale, DecimalMark, Paint, ReadOptions, Size};
 use ballstorm::{Color, UVec2};
 use clap::ValueEnum;
@@ -106,7 +106,7 @@ pub struct ViewOptions {
     #[arg(long, help_heading = LOOK)]
     pub glow: bool,
 
-    /// The smallest radius on screen, in pixels [default: 1, and less in a large crowd]
+    /// The smallest radius on screen, in pixels [default: 1, down to 0.25 in a large crowd]
     #[arg(long, value_name = "PX", help_heading = LOOK, allow_negative_numbers = true)]
     #[arg(value_parser = values::within(0.0f32, 1000.0))]
     pub min_radius: Option<f32>,
@@ -187,6 +187,8 @@ impl ViewOptions {
                 Mark::Comma => DecimalMark::Comma,
             }),
             skip_bad_rows: self.skip_bad_rows,
+            // Two frames with their rows take about as much as a colliding ball.
+            row_limit: machine::ball_limit(true),
             ..ReadOptions::default()
         }
     }

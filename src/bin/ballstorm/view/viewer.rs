@@ -149,7 +149,7 @@ impl Viewer {
     /// Tiny balls are enlarged until they show, but not until they fill the picture.
     fn style(&self, view: &View) -> Style {
         let area_each = 0.25 * view.size().element_product() / self.most_balls as f32;
-        let fitting = (area_each / std::f32::consts::PI).sqrt().min(1.0);
+        let fitting = (area_each / std::f32::consts::PI).sqrt().clamp(0.25, 1.0);
         Style { min_radius: self.min_radius.unwrap_or(fitting), ..self.style }
     }
 
