@@ -26,7 +26,7 @@ pub const BUILT_IN: &[BuiltIn] = built_in! {
     "sandbox": "The classic rules: balls pass through each other and never lie still",
     "single": "One white ball bounces to rest",
     "pair": "Two elastic balls with no gravity",
-    "gas": "A hot elastic gas runs into a cold one",
+    "gas": "Hot clouds burst into a cold elastic gas",
     "pile": "A column of mixed grains collapses and comes to rest",
     "galton": "Balls fall through pegs into a bell curve",
     "hourglass": "Striped sand runs through a narrow neck",

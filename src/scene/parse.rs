@@ -36,8 +36,9 @@ pub(super) fn setup(text: &str, file: &str) -> Result<Setup, SceneError> {
 
     let setup: Setup = toml::from_str(text).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start);
-        let innermost = places.iter().rfind(|place| place.bytes.contains(&offset));
-        wrong(offset, innermost.map(|place| &*place.key), error.message().into())
+        let named = places.iter().find(|place| place.name_at == Some(offset));
+        let innermost = || places.iter().rfind(|place| place.bytes.contains(&offset));
+        wrong(offset, named.or_else(innermost).map(|place| &*place.key), error.message().into())
     })?;
     setup.check().map_err(|invalid| {
         // A key that is missing is reported at the table that lacks it.
@@ -52,6 +53,8 @@ pub(super) fn setup(text: &str, file: &str) -> Result<Setup, SceneError> {
 /// A key's path, and the bytes that the key and its value take.
 struct Place {
     key: String,
+    /// Where its name starts. A table in an array has none.
+    name_at: Option<usize>,
     bytes: Range<usize>,
 }
 
@@ -60,7 +63,11 @@ fn list_table(table: &DeTable<'_>, prefix: &str, places: &mut Vec<Place>) {
     for (name, value) in table {
         let key = format!("{prefix}{}", name.get_ref());
         let start = name.span().start.min(value.span().start);
-        places.push(Place { key: key.clone(), bytes: start..value.span().end });
+        places.push(Place {
+            key: key.clone(),
+            name_at: Some(name.span().start),
+            bytes: start..value.span().end,
+        });
         list_inside(value, &key, places);
     }
 }
@@ -73,7 +80,7 @@ fn list_inside(value: &Spanned<DeValue<'_>>, key: &str, places: &mut Vec<Place>)
                 items.iter().enumerate().filter(|(_, item)| item.get_ref().is_table())
             {
                 let key = format!("{key}[{index}]");
-                places.push(Place { key: key.clone(), bytes: item.span() });
+                places.push(Place { key: key.clone(), name_at: None, bytes: item.span() });
                 list_inside(item, &key, places);
             }
         }

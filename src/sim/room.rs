@@ -156,7 +156,7 @@ impl World {
 
 /// The nearest place to `position` where a ball lies within a box. On an axis where it does not
 /// fit, that is the middle.
-#[inline]
+#[inline(always)]
 pub(super) fn inside_box(position: Vec2, radius: f32, low: Vec2, high: Vec2) -> Vec2 {
     let middle = (low + high) / 2.0;
     position.max((low + radius).min(middle)).min((high - radius).max(middle))

@@ -25,7 +25,8 @@ pub fn lattice(count: usize) -> Vec<Vec2> {
         ((state >> 40) as f32 / (1 << 24) as f32 - 0.5) * 0.8
     };
     let place = |index: usize| {
-        let [x, up] = [index % columns, index / columns].map(|k| (k as f32 + 0.5) * PITCH + jitter());
+        let [x, up] =
+            [index % columns, index / columns].map(|k| (k as f32 + 0.5) * PITCH + jitter());
         Vec2::new(x, SIZE.y - up)
     };
     (0..count).map(place).collect()
@@ -45,7 +46,7 @@ pub fn world(count: usize) -> World {
     World::with_start(setup, 0, Some(start), MAX_BALLS).expect("the reference pile is valid")
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ball {
     pub position: Vec2,
     pub velocity: Vec2,
@@ -93,7 +94,8 @@ impl Quality {
             cells.entry((column, row)).or_default().push(ball);
         }
         overlaps.sort_by(f32::total_cmp);
-        let inside = |ball: &&Ball| ball.position.cmpge(Vec2::ZERO).all() && ball.position.cmple(size).all();
+        let inside =
+            |ball: &&Ball| ball.position.cmpge(Vec2::ZERO).all() && ball.position.cmple(size).all();
         Self {
             mean_overlap: mean(overlaps.iter().copied()),
             p99_overlap: overlaps.get(overlaps.len() * 99 / 100).copied().unwrap_or(0.0),

@@ -6,7 +6,8 @@
 use super::pairs::Pairs;
 use super::{PACKED, Site};
 use crate::sim::spawn::scatter;
-use fearless_simd::{f32x4, f32x16, prelude::*};
+use fearless_simd::{f32x4, f32x16, mask32x16, prelude::*};
+use glam::Vec2;
 
 pub(super) const LANES: usize = 16;
 const COLORS: usize = u64::BITS as usize;
@@ -92,17 +93,17 @@ impl Batches {
 
     /// Works out what stays the same for each pair throughout the round.
     #[inline(always)]
-    pub fn measure<S: Simd>(&mut self, simd: S, sites: &[Site], packs: bool) {
+    pub fn measure<S: Simd>(&mut self, simd: S, sites: &[Site], size: Vec2, packs: bool) {
         let packed_from = if packs { PACKED } else { f32::INFINITY };
         for batch in &mut self.all {
             let [x1, y1, r1, touches1] = gather(simd, sites, &batch.first);
             let [x2, y2, r2, touches2] = gather(simd, sites, &batch.second);
             let (dx, dy, radii) = (x2 - x1, y2 - y1, r1 + r2);
-            dx.store_slice(&mut batch.dx);
-            dy.store_slice(&mut batch.dy);
             let either = touches1.max(touches2).simd_ge(packed_from);
             either.select(-radii, radii).store_slice(&mut batch.radii);
             let both = touches1.min(touches2).simd_ge(packed_from);
+            (dx + tilt(both & dx.simd_eq(0.0), [x1, y1], size.x, radii)).store_slice(&mut batch.dx);
+            (dy + tilt(both & dy.simd_eq(0.0), [y1, x1], size.y, radii)).store_slice(&mut batch.dy);
             let share = r2 * r2 / (r1 * r1 + r2 * r2);
             both.select(-share, share).store_slice(&mut batch.share);
             if (dx.simd_eq(0.0) & dy.simd_eq(0.0)).any_true() {
@@ -110,6 +111,24 @@ impl Batches {
             }
         }
     }
+}
+
+/// Equal balls along a wall are exactly in line, so their row could never buckle, nor their tower
+/// topple. This is an offset that puts such pairs a little out of line, in a zigzag.
+#[inline(always)]
+fn tilt<S: Simd>(
+    in_line: mask32x16<S>,
+    [across, along]: [f32x16<S>; 2],
+    width: f32,
+    radii: f32x16<S>,
+) -> f32x16<S> {
+    let zero = radii * 0.0;
+    if !in_line.any_true() {
+        return zero;
+    }
+    let at_wall = across.min(-across + width).simd_lt(radii * 0.51);
+    let zigzag = (along / radii * 0.5).fract().simd_lt(0.5).select(radii, -radii);
+    (in_line & at_wall).select(zigzag * 0.03, zero)
 }
 
 impl Batch {

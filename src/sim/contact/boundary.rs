@@ -4,8 +4,8 @@
 //! The distance to a peg or segment is convex along a path. Newton's method therefore closes in on
 //! the first touch from before it, and stopping early errs on the safe side.
 
-use super::pairs::TOUCH;
 use super::plan::Plan;
+use super::{PACKED, Site};
 use crate::sim::Obstacle;
 use crate::sim::room::inside_box;
 use glam::{UVec2, Vec2};
@@ -134,13 +134,18 @@ pub(in crate::sim) struct Boundary<'a> {
 
 /// A ball that is being swept. Its path is given as offsets from `site`.
 pub(super) struct Mover<'a> {
-    pub site: Vec2,
-    pub radius: f32,
-    pub restitution: f32,
-    pub plan: &'a Plan,
+    site: Vec2,
+    radius: f32,
+    restitution: f32,
+    plan: &'a Plan,
 }
 
-impl Mover<'_> {
+impl<'a> Mover<'a> {
+    pub fn new([x, y, radius, touches]: Site, plan: &'a Plan) -> Self {
+        let restitution = if plan.packs && touches >= PACKED { 0.0 } else { plan.restitution };
+        Self { site: Vec2::new(x, y), radius, restitution, plan }
+    }
+
     /// The velocity after meeting a surface that faces along `normal`.
     fn bounce(&self, velocity: Vec2, normal: Vec2) -> Vec2 {
         let approach = -velocity.dot(normal);
@@ -170,32 +175,26 @@ impl Boundary<'_> {
     }
 
     /// The nearest place to `position` where a ball is within the walls.
-    #[inline]
+    #[inline(always)]
     pub fn confine(&self, position: Vec2, radius: f32) -> Vec2 {
         let inside = inside_box(position, radius, Vec2::ZERO, self.size);
         if self.ceiling { inside } else { inside.with_y(position.y.min(self.size.y - radius)) }
     }
 
-    /// How far a ball is from the nearest wall or obstacle. It looks for obstacles up to `range`.
-    #[inline]
-    pub(super) fn clearance(&self, position: Vec2, radius: f32, range: f32) -> f32 {
+    /// How far a ball is from the nearest wall.
+    #[inline(always)]
+    pub(super) fn gap_to_walls(&self, position: Vec2, radius: f32) -> f32 {
         let above = if self.ceiling { position.y } else { f32::INFINITY };
-        let mut nearest = position.with_y(above).min(self.size - position).min_element();
-        if self.has_obstacles() {
-            let reach = radius + range;
-            nearest = nearest.min(reach);
-            self.obstacles.near(position - reach, position + reach, |capsule| {
-                nearest = nearest.min(capsule.gap(position, Vec2::ZERO).0);
-            });
-        }
-        nearest - radius
+        position.with_y(above).min(self.size - position).min_element() - radius
     }
 
-    /// 1 if a ball touches a wall or an obstacle, else 0.
-    #[inline]
-    pub(super) fn touches(&self, position: Vec2, radius: f32) -> f32 {
-        let gap = 2.0 * TOUCH * radius;
-        f32::from(self.clearance(position, radius, 2.0 * gap) < gap)
+    /// How far a ball is from the nearest obstacle, or `range` if that is less.
+    pub(super) fn gap_to_obstacles(&self, position: Vec2, radius: f32, range: f32) -> f32 {
+        let mut nearest = radius + range;
+        self.obstacles.near(position - nearest, position + nearest, |capsule| {
+            nearest = nearest.min(capsule.gap(position, Vec2::ZERO).0);
+        });
+        nearest - radius
     }
 
     /// Where a ball gets to if it slides from `from` toward `to`.

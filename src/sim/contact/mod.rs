@@ -9,7 +9,7 @@
 //! Pairs are solved in sequence, each seeing the result of those before. Letting every ball add up
 //! its own contacts at once needs no batches, but gains or loses energy whenever a ball has two.
 //! Threads take alternate [`strip`]s of rows, which depend on the balls alone, so the sequence is
-//! the same at any thread count. Nothing is carried from one round to the next.
+//! the same at any thread count. Nothing is carried from one tick to the next.
 
 mod batch;
 mod boundary;
@@ -17,6 +17,7 @@ mod order;
 mod pairs;
 mod plan;
 mod solve;
+mod sort;
 mod strip;
 
 pub(super) use boundary::{Boundary, ObstacleGrid};
@@ -28,7 +29,7 @@ use fearless_simd::dispatch;
 use order::Order;
 use plan::{Plan, Survey};
 use rayon::prelude::*;
-use strip::{Strip, Strips};
+use strip::{Round, Strip, Strips};
 
 /// A ball during a round: its offset from its site, and its velocity. Far from the origin, a
 /// position itself would be too coarse to take a slow ball's substep.
@@ -40,6 +41,8 @@ type Site = [f32; 4];
 /// A ball that touches this many things is part of a pack, where it carries load and does not
 /// bounce.
 const PACKED: f32 = 2.0;
+/// Up to this many rounds lose no more to rounding than is worth a pass to keep.
+const FEW_ROUNDS: u32 = 2;
 /// Up to this many balls, threads cost more than they save.
 const SERIAL_BALLS: usize = 3000;
 
@@ -74,10 +77,13 @@ impl Solver {
     /// Advances `balls` by one tick.
     pub fn tick(&mut self, balls: &mut Balls, setting: Setting<'_>) {
         on_pool(balls, |balls| {
-            let survey = Survey::of(balls);
+            let survey = Survey::of(balls, setting.boundary.size.y);
             let plan = Plan::tick(&survey, setting.physics, setting.boundary);
-            for _ in 0..plan.rounds {
+            for round in 1..=plan.rounds {
                 self.round(balls, &survey, &plan, setting);
+                if plan.rounds > FEW_ROUNDS && round < plan.rounds {
+                    self.order.keep_remainders();
+                }
             }
         });
     }
@@ -85,7 +91,7 @@ impl Solver {
     /// Bounces balls that overlap now and moves them apart, with no time passing.
     pub fn bounce_overlaps(&mut self, balls: &mut Balls, setting: Setting<'_>) {
         on_pool(balls, |balls| {
-            let survey = Survey::of(balls);
+            let survey = Survey::of(balls, setting.boundary.size.y);
             self.round(balls, &survey, &Plan::instant_bounce(&survey, setting.physics), setting);
         });
     }
@@ -93,7 +99,7 @@ impl Solver {
     /// Moves overlapping balls apart, and leaves their velocities alone.
     pub fn relax(&mut self, balls: &mut Balls, setting: Setting<'_>) {
         on_pool(balls, |balls| {
-            let survey = Survey::of(balls);
+            let survey = Survey::of(balls, setting.boundary.size.y);
             let plan = Plan::relax(&survey);
             for _ in 0..plan.rounds {
                 self.round(balls, &survey, &plan, setting);
@@ -103,7 +109,7 @@ impl Solver {
 
     /// Whether the balls overlap far more than weight alone would make them.
     pub fn is_crowded(&mut self, balls: &mut Balls, setting: Setting<'_>) -> bool {
-        let survey = Survey::of(balls);
+        let survey = Survey::of(balls, setting.boundary.size.y);
         self.find_pairs(balls, &survey, &Plan::relax(&survey), setting);
         self.strips.deep_overlaps(&self.order.sites) * 50 > balls.len()
     }
@@ -116,7 +122,7 @@ impl Solver {
         setting: Setting<'_>,
     ) {
         let Self { order, strips } = self;
-        order.sort(balls, survey, plan, setting.boundary);
+        order.sort(balls, survey, plan, setting);
         strips.cut(order);
         if !setting.physics.collide {
             return;
@@ -140,10 +146,8 @@ impl Solver {
         let Setting { boundary, vectors, .. } = setting;
         let (sites, bodies) = (&order.sites[..], &mut order.bodies[..]);
 
-        let prepare = |strip: &mut Strip, bodies: &[Body]| {
-            strip.pack(vectors, sites, plan);
-            strip.track(sites, bodies, plan, boundary);
-        };
+        let round = Round { sites, clearance: &order.clearance, plan, boundary, vectors };
+        let prepare = |strip: &mut Strip, bodies: &[Body]| strip.prepare(bodies, round);
         if balls.len() > SERIAL_BALLS {
             let all = strips.small.par_iter_mut().chain([&mut strips.large]);
             all.for_each(|strip| prepare(strip, bodies));
@@ -156,22 +160,20 @@ impl Solver {
         }
 
         for substep in 1..=plan.substeps {
-            strips.large.solve(vectors, bodies, plan, substep);
-            strips.alternate(1, bodies, &|strips, bodies| {
-                strips[0].solve(vectors, bodies, plan, substep)
-            });
+            strips.large.solve(bodies, round, substep);
+            strips.alternate(1, bodies, &|strips, bodies| strips[0].solve(bodies, round, substep));
             strips.alternate(0, bodies, &|strips, bodies| {
-                strips[0].solve(vectors, bodies, plan, substep);
+                strips[0].solve(bodies, round, substep);
                 let first = strips[0].balls.start;
                 for strip in strips {
                     let own = &mut bodies[strip.balls.start - first..strip.balls.end - first];
-                    strip.advance(own, sites, plan, boundary, substep);
+                    strip.advance(own, round, substep);
                 }
             });
             let large = &mut strips.large;
-            large.advance(&mut bodies[large.balls.clone()], sites, plan, boundary, substep);
+            large.advance(&mut bodies[large.balls.clone()], round, substep);
         }
-        order.write_back(balls, boundary);
+        order.write_back(balls, setting);
     }
 }
 

@@ -4,10 +4,13 @@
 //! its own row and the two beside it. There is no table of cells, so empty space costs nothing.
 //! Balls far larger than most go in classes of their own, and leave the rows of the rest narrow.
 
+use super::pairs::TOUCH;
 use super::plan::{Plan, Survey};
-use super::{Body, Boundary, SERIAL_BALLS, Site};
+use super::sort::{INDEX_BITS, Sorter};
+use super::{Body, Boundary, Setting, Site};
 use crate::sim::MAX_LENGTH;
 use crate::sim::balls::Balls;
+use fearless_simd::dispatch;
 use glam::Vec2;
 use rayon::prelude::*;
 use std::ops::Range;
@@ -24,8 +27,6 @@ const CLASSES: usize = 4;
 /// The smallest class holds balls up to this many times the common radius, and each further class
 /// balls up to this many times larger again.
 const CLASS_RATIO: f32 = 5.0;
-/// An entry is a class, a key and then this many bits of a ball's index.
-const INDEX_BITS: u32 = 30;
 const PIECE: usize = 4096;
 
 /// The balls of one size class.
@@ -52,8 +53,15 @@ pub(super) struct Rows {
 
 impl Rows {
     pub fn key_at(&self, class: &Class, point: Vec2) -> u32 {
-        let row = ((point.y - self.top) * class.rows_per_length).clamp(0.0, LAST_ROW);
-        row as u32 * ROW + (point.x * self.steps_per_length).clamp(0.0, LAST_STEP) as u32
+        self.key_in_rows_of(class.rows_per_length, point)
+    }
+
+    #[inline(always)]
+    fn key_in_rows_of(&self, rows_per_length: f32, point: Vec2) -> u32 {
+        // Adding 2²³ leaves the nearest whole number in the low bits. A cast would not vectorise.
+        let whole = |value: f32, last: f32| (value.clamp(0.0, last) + 8_388_608.0).to_bits() % ROW;
+        let row = whole((point.y - self.top) * rows_per_length, LAST_ROW);
+        row * ROW + whole(point.x * self.steps_per_length, LAST_STEP)
     }
 
     /// The most that the keys of two balls in one row can differ if they are within `distance`.
@@ -67,13 +75,20 @@ pub(super) struct Order {
     pub rows: Rows,
     pub sites: Vec<Site>,
     pub bodies: Vec<Body>,
+    /// How far each body can be from its site and surely meet no wall or obstacle.
+    pub clearance: Vec<f32>,
+    /// Each is a class, a key and an index.
     entries: Vec<u64>,
+    sorter: Sorter,
+    /// In paint order. Empty between ticks.
+    remainders: Vec<Vec2>,
     /// Each ball's place in the sorted copy. Atomic only so that threads may fill it in any order.
     places: Vec<AtomicU32>,
 }
 
 impl Order {
-    pub fn sort(&mut self, balls: &Balls, survey: &Survey, plan: &Plan, boundary: Boundary<'_>) {
+    pub fn sort(&mut self, balls: &Balls, survey: &Survey, plan: &Plan, setting: Setting<'_>) {
+        let Setting { boundary, vectors, .. } = setting;
         let (rows, len) = (&mut self.rows, balls.len());
         let mut bounds = [CLASS_RATIO * survey.common_radius(); CLASSES - 1];
         (1..bounds.len()).for_each(|class| bounds[class] = bounds[class - 1] * CLASS_RATIO);
@@ -88,95 +103,153 @@ impl Order {
                 }
             }
         }
-        rows.top = if boundary.ceiling { 0.0 } else { survey.top };
+        rows.top = if boundary.ceiling { 0.0 } else { (boundary.size.y - survey.height).min(0.0) };
         rows.steps_per_length = LAST_STEP / boundary.size.x;
         for (class, largest) in rows.classes.iter_mut().zip(largest) {
             let height = (2.0 * largest + plan.margin).max((boundary.size.y - rows.top) / LAST_ROW);
             (class.largest, class.rows_per_length) = (largest, 1.0 / height);
         }
 
+        let rows_per_length = rows.classes.each_ref().map(|class| class.rows_per_length);
         self.entries.resize(len, 0);
         self.entries.par_chunks_mut(PIECE).enumerate().for_each(|(piece, entries)| {
-            for (entry, index) in entries.iter_mut().zip(piece * PIECE..) {
-                let radius = balls.radius[index];
-                let class = class_of(radius);
-                let key = rows
-                    .key_at(&rows.classes[class], boundary.confine(balls.position(index), radius));
-                *entry = ((class as u64) << 32 | u64::from(key)) << INDEX_BITS | index as u64;
-            }
+            let (first, len) = (piece * PIECE, entries.len());
+            let [x, y, _, _, radius] = balls.numbers().map(|column| &column[first..][..len]);
+            dispatch!(vectors.level, _simd => for i in 0..len {
+                let (mut class, mut scale) = (0, rows_per_length[0]);
+                for larger in 1..CLASSES {
+                    if radius[i] > bounds[larger - 1] {
+                        (class, scale) = (larger as u64, rows_per_length[larger]);
+                    }
+                }
+                let key = rows.key_in_rows_of(scale, boundary.confine(Vec2::new(x[i], y[i]), radius[i]));
+                entries[i] = (class << 32 | u64::from(key)) << INDEX_BITS | (first + i) as u64;
+            });
         });
-        if len > SERIAL_BALLS {
-            self.entries.par_sort_unstable();
-        } else {
-            self.entries.sort_unstable();
-        }
+        let key_at = |y: f32| u64::from(rows.key_at(&rows.classes[0], Vec2::new(0.0, y)));
+        let (highest, lowest) = (key_at(boundary.size.y - survey.height), key_at(boundary.size.y));
+        self.sorter.sort(&mut self.entries, highest..lowest + u64::from(ROW));
         let start_of =
             |class| self.entries.partition_point(|entry| entry >> (32 + INDEX_BITS) < class);
         for (index, class) in (0..).zip(&mut rows.classes) {
             class.balls = start_of(index)..start_of(index + 1);
         }
-        self.gather(balls, plan, boundary);
+        self.fetch(balls, setting);
+        self.make_bodies(plan, setting);
+        self.add_remainders();
     }
 
-    fn gather(&mut self, balls: &Balls, plan: &Plan, boundary: Boundary<'_>) {
-        let Self { rows, sites, bodies, entries, places } = self;
+    /// Fills the rows in sorted order.
+    fn fetch(&mut self, balls: &Balls, Setting { boundary, vectors, .. }: Setting<'_>) {
+        let Self { rows, entries, places, .. } = self;
         let len = entries.len();
         places.resize_with(len, AtomicU32::default);
-        sites.resize(len, Site::default());
-        bodies.resize(len, Body::default());
         rows.key.resize(len + PADDING, 0);
         rows.key[len..].fill(u32::MAX);
         let columns = [&mut rows.x, &mut rows.y, &mut rows.vx, &mut rows.vy, &mut rows.radius];
         let [x, y, vx, vy, radius] = columns.map(|column| {
             column.resize(len + PADDING, 0.0);
-            column.par_chunks_mut(PIECE)
+            column[..len].par_chunks_mut(PIECE)
         });
-        let (key, sites) = (rows.key.par_chunks_mut(PIECE), sites.par_chunks_mut(PIECE));
-        let pieces = (
-            entries.par_chunks(PIECE),
-            key,
-            x,
-            y,
-            vx,
-            vy,
-            radius,
-            sites,
-            bodies.par_chunks_mut(PIECE),
-        );
-        pieces.into_par_iter().enumerate().for_each(
-            |(piece, (entries, key, x, y, vx, vy, radius, sites, bodies))| {
-                // This loop does nothing but fetch, so that many cache misses are under way at once.
-                for (i, entry) in entries.iter().enumerate() {
-                    let index = (entry & ((1 << INDEX_BITS) - 1)) as usize;
-                    places[index].store((piece * PIECE + i) as u32, Relaxed);
-                    (x[i], y[i], radius[i]) = (balls.x[index], balls.y[index], balls.radius[index]);
-                    (vx[i], vy[i]) = (balls.vx[index], balls.vy[index]);
-                }
-                for (i, entry) in entries.iter().enumerate() {
-                    key[i] = (entry >> INDEX_BITS) as u32;
-                    let position = boundary.confine(Vec2::new(x[i], y[i]), radius[i]);
-                    (x[i], y[i]) = position.into();
-                    let touches = boundary.touches(position, radius[i]);
-                    let [vx, vy] = [vx[i], vy[i]].map(|v| v.clamp(-MAX_LENGTH, MAX_LENGTH));
-                    let site = position - Vec2::new(vx, vy) * (0.5 * plan.step);
-                    sites[i] = [site.x, site.y, radius[i], touches];
-                    bodies[i] = [position.x - site.x, position.y - site.y, vx, vy + plan.fall];
-                }
-            },
-        );
+        let pieces =
+            (entries.par_chunks(PIECE), rows.key.par_chunks_mut(PIECE), x, y, vx, vy, radius);
+        pieces.into_par_iter().enumerate().for_each(|(piece, (entries, key, x, y, vx, vy, radius))| {
+            let indices = || entries.iter().map(|entry| (entry & ((1 << INDEX_BITS) - 1)) as usize);
+            // One column at a time, so that many cache misses are under way at once.
+            for (to, from) in [&mut *x, y, vx, vy, radius].into_iter().zip(balls.numbers()) {
+                to.iter_mut().zip(indices()).for_each(|(to, index)| *to = from[index]);
+            }
+            for (place, index) in ((piece * PIECE) as u32..).zip(indices()) {
+                places[index].store(place, Relaxed);
+            }
+            dispatch!(vectors.level, _simd => {
+                key.iter_mut().zip(entries).for_each(|(key, entry)| *key = (entry >> INDEX_BITS) as u32);
+                confine_all(x, y, radius, boundary);
+                vx.iter_mut().for_each(|speed| *speed = speed.clamp(-MAX_LENGTH, MAX_LENGTH));
+                vy.iter_mut().for_each(|speed| *speed = speed.clamp(-MAX_LENGTH, MAX_LENGTH));
+            });
+        });
     }
 
-    /// Copies the bodies back. The last substep has left them holding whole positions.
-    pub fn write_back(&self, balls: &mut Balls, boundary: Boundary<'_>) {
+    fn make_bodies(&mut self, plan: &Plan, Setting { boundary, vectors, .. }: Setting<'_>) {
+        let Self { rows, sites, bodies, clearance, entries, .. } = self;
+        sites.resize(entries.len(), Site::default());
+        bodies.resize(entries.len(), Body::default());
+        clearance.resize(entries.len(), 0.0);
+        let Plan { step, fall, .. } = *plan;
+        let pieces = (
+            sites.par_chunks_mut(PIECE),
+            bodies.par_chunks_mut(PIECE),
+            clearance.par_chunks_mut(PIECE),
+        );
+        pieces.into_par_iter().enumerate().for_each(|(piece, (sites, bodies, clearance))| {
+            let len = clearance.len();
+            let columns = [&rows.x, &rows.y, &rows.vx, &rows.vy, &rows.radius];
+            let [x, y, vx, vy, radius] = columns.map(|column| &column[piece * PIECE..][..len]);
+            let (sites, bodies) = (&mut sites[..len], &mut bodies[..len]);
+            if boundary.has_obstacles() {
+                for i in 0..len {
+                    let range =
+                        (vx[i].abs() + vy[i].abs()) * (plan.duration() + step) + 0.25 * radius[i];
+                    clearance[i] =
+                        boundary.gap_to_obstacles(Vec2::new(x[i], y[i]), radius[i], range);
+                }
+            } else {
+                clearance.fill(f32::INFINITY);
+            }
+            dispatch!(vectors.level, _simd => for i in 0..len {
+                let position = Vec2::new(x[i], y[i]);
+                let gap = clearance[i].min(boundary.gap_to_walls(position, radius[i]));
+                let site = position - Vec2::new(vx[i], vy[i]) * (0.5 * step);
+                let offset = position - site;
+                sites[i] = [site.x, site.y, radius[i], f32::from(gap < 2.0 * TOUCH * radius[i])];
+                bodies[i] = [offset.x, offset.y, vx[i], vy[i] + fall];
+                clearance[i] = gap - offset.abs().element_sum();
+            });
+        });
+    }
+
+    /// Copies the bodies back.
+    pub fn write_back(&self, balls: &mut Balls, Setting { boundary, vectors, .. }: Setting<'_>) {
         let Balls { x, y, vx, vy, radius, .. } = balls;
         let [x, y, vx, vy] = [x, y, vx, vy].map(|column| column.par_chunks_mut(PIECE));
         let pieces = (self.places.par_chunks(PIECE), x, y, vx, vy, radius.par_chunks(PIECE));
         pieces.into_par_iter().for_each(|(places, x, y, vx, vy, radius)| {
-            for (i, place) in places.iter().enumerate() {
-                let body = self.bodies[place.load(Relaxed) as usize];
-                (x[i], y[i]) = boundary.confine(Vec2::new(body[0], body[1]), radius[i]).into();
-                (vx[i], vy[i]) = (body[2], body[3]);
+            for (i, place) in places.iter().map(|place| place.load(Relaxed) as usize).enumerate() {
+                let (site, body) = (self.sites[place], self.bodies[place]);
+                [x[i], y[i], vx[i], vy[i]] =
+                    [site[0] + body[0], site[1] + body[1], body[2], body[3]];
             }
+            // Adding an offset to a site can round to just past a wall.
+            dispatch!(vectors.level, _simd => confine_all(x, y, radius, boundary));
         });
+    }
+
+    /// Keeps what rounding took from each position in [`write_back`](Self::write_back), for the
+    /// next round to add back. Far from the origin, that can be a short round's whole move.
+    pub fn keep_remainders(&mut self) {
+        self.remainders.clear();
+        self.remainders.extend(self.places.iter().map(|place| {
+            let place = place.load(Relaxed) as usize;
+            let [site, offset] =
+                [self.sites[place], self.bodies[place]].map(|r| Vec2::from_slice(&r));
+            offset - ((site + offset) - site)
+        }));
+    }
+
+    fn add_remainders(&mut self) {
+        for (remainder, place) in self.remainders.drain(..).zip(&self.places) {
+            let place = place.load(Relaxed) as usize;
+            self.bodies[place][0] += remainder.x;
+            self.bodies[place][1] += remainder.y;
+            self.clearance[place] -= 2.0 * remainder.abs().element_sum();
+        }
+    }
+}
+
+#[inline(always)]
+fn confine_all(x: &mut [f32], y: &mut [f32], radius: &[f32], boundary: Boundary<'_>) {
+    for ((x, y), &radius) in x.iter_mut().zip(y).zip(radius) {
+        (*x, *y) = boundary.confine(Vec2::new(*x, *y), radius).into();
     }
 }

@@ -40,12 +40,12 @@ pub(super) struct Survey {
     inverse_radius_sum: f64,
     speed_squared_sum: f64,
     top_speed_squared: f32,
-    /// The highest ball's y, or 0 if none is above the world.
-    pub top: f32,
+    /// The highest ball's distance above the floor.
+    pub height: f32,
 }
 
 impl Survey {
-    pub fn of(balls: &Balls) -> Self {
+    pub fn of(balls: &Balls, floor: f32) -> Self {
         let of_chunk = |start: usize| {
             let range = start..balls.len().min(start + CHUNK);
             let [_, y, vx, vy, radius] = balls.numbers().map(|column| &column[range.clone()]);
@@ -55,7 +55,7 @@ impl Survey {
                 inverse_radius_sum: fold(radius, radius, |r, _| 1.0 / r, |a, b| a + b).into(),
                 speed_squared_sum: fold(vx, vy, speed_squared, |a, b| a + b).into(),
                 top_speed_squared: fold(vx, vy, speed_squared, |a, b| if a > b { a } else { b }),
-                top: fold(y, y, |y, _| y, |a, b| if a < b { a } else { b }),
+                height: fold(y, y, |y, _| floor - y, |a, b| if a > b { a } else { b }),
             }
         };
         let parts: Vec<_> = (0..balls.len()).into_par_iter().step_by(CHUNK).map(of_chunk).collect();
@@ -64,7 +64,7 @@ impl Survey {
             inverse_radius_sum: a.inverse_radius_sum + b.inverse_radius_sum,
             speed_squared_sum: a.speed_squared_sum + b.speed_squared_sum,
             top_speed_squared: a.top_speed_squared.max(b.top_speed_squared),
-            top: a.top.min(b.top),
+            height: a.height.max(b.height),
         })
     }
 

@@ -17,7 +17,52 @@
 use super::Body;
 use super::batch::{Batch, gather, scatter_back};
 use super::plan::{DAMPING, Plan, SHEAR};
-use fearless_simd::{f32x16, prelude::*};
+use fearless_simd::{f32x16, mask32x16, prelude::*};
+
+/// Stands in for a divisor of zero.
+const TINY: f32 = 1e-20;
+
+/// When and in which direction pairs act on each other.
+struct Meeting<S: Simd> {
+    /// From the start of the substep.
+    time: f32x16<S>,
+    /// From the first centre to the second, at that time.
+    nx: f32x16<S>,
+    ny: f32x16<S>,
+    length: f32x16<S>,
+    /// One over the length squared, or 0 for a pair that does not meet.
+    per_normal: f32x16<S>,
+}
+
+impl<S: Simd> Meeting<S> {
+    /// A loose pair that is still apart meets at the first root of |d + w t| = radii, if that comes
+    /// within `step`. Any other pair meets at once.
+    #[inline(always)]
+    fn timed(
+        simd: S,
+        [dx, dy]: [f32x16<S>; 2],
+        [wx, wy]: [f32x16<S>; 2],
+        radii: f32x16<S>,
+        loose: mask32x16<S>,
+        step: f32,
+    ) -> Self {
+        let zero = f32x16::splat(simd, 0.0);
+        let distance_squared = dx * dx + dy * dy;
+        let outside = distance_squared - radii * radii;
+        let closing = -(dx * wx + dy * wy);
+        let discriminant = closing * closing - (wx * wx + wy * wy) * outside;
+        let apart = loose & outside.simd_gt(zero);
+        // One square root serves the lanes that need the time and those that need the distance.
+        let root = apart.select(discriminant.max(zero), distance_squared).sqrt();
+        let time = outside / (closing + root).max(TINY);
+        let hits = apart & discriminant.simd_gt(zero) & closing.simd_gt(zero) & time.simd_lt(step);
+        let time = hits.select(time, zero);
+        let (nx, ny) = (dx + wx * time, dy + wy * time);
+        let per_normal = f32x16::splat(simd, 1.0) / (nx * nx + ny * ny).max(TINY);
+        let per_normal = (hits | !apart).select(per_normal, zero);
+        Self { time, nx, ny, length: apart.select(radii, root), per_normal }
+    }
+}
 
 /// Solves each pair once, in the round's `substep`, counted from 1.
 #[inline(always)]
@@ -45,24 +90,20 @@ pub(super) fn solve<S: Simd>(
         let (loose, radii) = (radii.simd_gt(zero), radii.abs());
         let (bouncy, share) = (share.simd_gt(zero), share.abs());
 
-        // The time of the hit is the first root of |d + w t| = radii. One square root serves both
-        // kinds of lane: those that need that time, and those that need the distance.
-        let distance_squared = dx * dx + dy * dy;
-        let outside = distance_squared - radii * radii;
-        let closing = -(dx * wx + dy * wy);
-        let discriminant = closing * closing - (wx * wx + wy * wy) * outside;
-        let apart = loose & outside.simd_gt(zero);
-        let root = apart.select(discriminant.max(zero), distance_squared).sqrt();
-        let time = outside / (closing + root).max(1e-20);
-        let hits =
-            apart & discriminant.simd_gt(zero) & closing.simd_gt(zero) & time.simd_lt(plan.step);
-        let time = hits.select(time, zero);
-
         // The normal is left at its own length. Speeds along it are scaled by that length too, and
-        // `per_normal` undoes both.
-        let (nx, ny) = (dx + wx * time, dy + wy * time);
-        let length = apart.select(radii, root);
-        let per_normal = (hits | !apart).select(one / (nx * nx + ny * ny).max(1e-24), zero);
+        // `per_normal` undoes both. Deep in a pile, no lane needs a time of impact.
+        let Meeting { time, nx, ny, length, per_normal } = if loose.any_true() {
+            Meeting::timed(simd, [dx, dy], [wx, wy], radii, loose, plan.step)
+        } else {
+            let squared = dx * dx + dy * dy;
+            Meeting {
+                time: zero,
+                nx: dx,
+                ny: dy,
+                length: squared.sqrt(),
+                per_normal: one / squared.max(TINY),
+            }
+        };
         let overlap = radii - length;
         let depth = loose
             .select(f32x16::splat(simd, plan.loose_depth), f32x16::splat(simd, plan.packed_depth));

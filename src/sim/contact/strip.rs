@@ -4,14 +4,14 @@
 //! each holding itself and the next, and then all even ones. An empty strip comes first, so that
 //! the even turn holds every ball and can move them too.
 
-use super::batch::Batches;
+use super::batch::{Batches, LANES, gather, scatter_back};
 use super::boundary::Mover;
 use super::order::{Order, ROW};
 use super::pairs::Pairs;
 use super::plan::Plan;
-use super::{Body, Boundary, PACKED, SERIAL_BALLS, Site, solve};
+use super::{Body, Boundary, SERIAL_BALLS, Site, solve};
 use crate::sim::VectorLevel;
-use fearless_simd::dispatch;
+use fearless_simd::{dispatch, f32x16, prelude::*};
 use glam::Vec2;
 use std::ops::Range;
 
@@ -20,6 +20,16 @@ const STRIP_BALLS: usize = 1024;
 /// A ball that touches this many things is jammed: it cannot move unless others do.
 const JAMMED: f32 = 3.0;
 
+/// What all strips read during a round.
+#[derive(Clone, Copy)]
+pub(super) struct Round<'a> {
+    pub sites: &'a [Site],
+    pub clearance: &'a [f32],
+    pub plan: &'a Plan,
+    pub boundary: Boundary<'a>,
+    pub vectors: VectorLevel,
+}
+
 #[derive(Default)]
 pub(super) struct Strip {
     pub balls: Range<usize>,
@@ -27,8 +37,6 @@ pub(super) struct Strip {
     held: Range<usize>,
     pub pairs: Pairs,
     batches: Batches,
-    /// How far each ball can move from its site and surely meet no wall or obstacle.
-    clearance: Vec<f32>,
     /// 1 for each jammed ball, else 0.
     jammed: Vec<f32>,
     /// Where each ball's last sweep ended. Empty if there are no obstacles.
@@ -119,80 +127,96 @@ impl Strip {
         self.pairs.clear();
     }
 
-    /// Packs the pairs into batches.
-    pub fn pack(&mut self, vectors: VectorLevel, sites: &[Site], plan: &Plan) {
-        let sites = &sites[self.held.clone()];
+    /// Packs the pairs into batches, and notes what moving each ball will need.
+    pub fn prepare(&mut self, bodies: &[Body], round: Round<'_>) {
+        let held = &round.sites[self.held.clone()];
         // Only a large ball can have more true neighbours than there are colours.
         let is_large = self.held.start < self.balls.start;
-        self.batches.sort(&self.pairs, sites.len(), is_large);
-        dispatch!(vectors.level, simd => self.batches.measure(simd, sites, plan.packs));
-    }
+        self.batches.sort(&self.pairs, held.len(), is_large);
+        dispatch!(round.vectors.level, simd => self.batches.measure(simd, held, round.boundary.size, round.plan.packs));
 
-    /// Notes what moving each ball will need.
-    pub fn track(&mut self, sites: &[Site], bodies: &[Body], plan: &Plan, boundary: Boundary<'_>) {
-        let (sites, bodies) = (&sites[self.balls.clone()], &bodies[self.balls.clone()]);
-        self.clearance.clear();
-        self.clearance.extend(sites.iter().zip(bodies).map(
-            |(&[x, y, radius, _], &[dx, dy, vx, vy])| {
-                let travel = (vx.abs() + vy.abs()) * plan.duration() + 0.25 * radius;
-                let offset = dx.abs() + dy.abs();
-                boundary.clearance(Vec2::new(x + dx, y + dy), radius, travel + 2.0 * offset)
-                    - offset
-            },
-        ));
         self.jammed.clear();
-        self.jammed.extend(sites.iter().map(|site| f32::from(site[3] >= JAMMED)));
+        self.jammed.extend(
+            round.sites[self.balls.clone()].iter().map(|site| f32::from(site[3] >= JAMMED)),
+        );
         self.swept_to.clear();
-        if boundary.has_obstacles() {
-            self.swept_to.extend(bodies.iter().map(|&[x, y, ..]| Vec2::new(x, y)));
+        if round.boundary.has_obstacles() {
+            self.swept_to
+                .extend(bodies[self.balls.clone()].iter().map(|&[x, y, ..]| Vec2::new(x, y)));
         }
     }
 
     /// Solves the pairs once. `bodies` starts at the first ball that they can hold.
-    pub fn solve(&self, vectors: VectorLevel, bodies: &mut [Body], plan: &Plan, substep: u32) {
-        dispatch!(vectors.level, simd => solve::solve(simd, &self.batches.all, bodies, plan, substep));
+    pub fn solve(&self, bodies: &mut [Body], round: Round<'_>, substep: u32) {
+        dispatch!(round.vectors.level, simd => solve::solve(simd, &self.batches.all, bodies, round.plan, substep));
     }
 
     /// Moves the strip's own `bodies` through `substep`.
-    pub fn advance(
-        &mut self,
-        bodies: &mut [Body],
-        sites: &[Site],
-        plan: &Plan,
-        boundary: Boundary<'_>,
-        substep: u32,
-    ) {
+    pub fn advance(&mut self, bodies: &mut [Body], round: Round<'_>, substep: u32) {
         // The next substep's gravity is added now, while the ball is at hand.
-        let is_last = substep == plan.substeps;
-        let fall = if is_last { 0.0 } else { plan.fall };
-        let Plan { step, drag, grip, slow, .. } = *plan;
-        let tracks = self.clearance.iter().zip(&self.jammed);
-        for (index, (body, (&clearance, &jammed))) in bodies.iter_mut().zip(tracks).enumerate() {
-            let [x, y, vx, vy] = *body;
-            let velocity = Vec2::new(vx, vy);
-            // Contacts alone damp a deep pile's slow sway hardly at all, and let a slope creep.
-            let held = if vx.abs() + vy.abs() < slow { jammed } else { 0.0 };
-            let loss = (velocity.abs() * drag + grip) * held;
-            let mut velocity = velocity - velocity.max(-loss).min(loss);
-            let mut moved = Vec2::new(x, y) + velocity * step;
+        let fall = if substep == round.plan.substeps { 0.0 } else { round.plan.fall };
+        let (blocks, rest) = bodies.as_chunks_mut();
+        let mut tail = padded(rest);
+        let blocks = blocks.iter_mut().chain((!rest.is_empty()).then_some(&mut tail));
+        dispatch!(round.vectors.level, simd => for (index, block) in blocks.enumerate() {
+            self.advance_block(simd, block, index * LANES, round, fall);
+        });
+        rest.copy_from_slice(&tail[..rest.len()]);
+    }
 
-            let from = self.swept_to.get(index).copied().unwrap_or_default();
-            if moved.abs().element_sum().max(from.abs().element_sum()) >= clearance {
-                let [x, y, radius, touches] = sites[self.balls.start + index];
-                let restitution =
-                    if plan.packs && touches >= PACKED { 0.0 } else { plan.restitution };
-                let mover = Mover { site: Vec2::new(x, y), radius, restitution, plan };
-                (moved, velocity) = boundary.sweep(&mover, from, moved, velocity);
-            }
-            if let Some(swept_to) = self.swept_to.get_mut(index) {
-                *swept_to = moved;
-            }
-            *body = [moved.x, moved.y, velocity.x, velocity.y + fall];
+    /// Moves the 16 balls from `first` on. Only those that may meet something are swept.
+    #[inline(always)]
+    fn advance_block<S: Simd>(
+        &mut self,
+        simd: S,
+        bodies: &mut [Body; LANES],
+        first: usize,
+        round: Round<'_>,
+        fall: f32,
+    ) {
+        const IN_ORDER: [u32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+        let Plan { step, drag, grip, slow, .. } = *round.plan;
+        let jammed = f32x16::load_array(simd, padded(&self.jammed[first..]));
+        let clearance =
+            f32x16::load_array(simd, padded(&round.clearance[self.balls.start + first..]));
+        let [x, y, vx, vy] = gather(simd, bodies, &IN_ORDER);
+
+        // Contacts alone damp a deep pile's slow sway hardly at all, and let a slope creep.
+        let held = (vx.abs() + vy.abs()).simd_lt(slow).select(jammed, f32x16::splat(simd, 0.0));
+        let (loss_x, loss_y) = ((vx.abs() * drag + grip) * held, (vy.abs() * drag + grip) * held);
+        let (vx, vy) = (vx - vx.max(-loss_x).min(loss_x), vy - vy.max(-loss_y).min(loss_y));
+        let (x, y) = (x + vx * step, y + vy * step);
+        scatter_back(bodies, &IN_ORDER, [x, y, vx, vy + fall]);
+
+        let mut near = (x.abs() + y.abs()).simd_ge(clearance).to_bitmask();
+        let lanes = LANES.min(self.balls.len() - first);
+        let swept_to = self.swept_to.get_mut(first..first + lanes).unwrap_or_default();
+        for (lane, from) in swept_to.iter().enumerate() {
+            near |= u64::from(from.abs().element_sum() >= clearance[lane]) << lane;
         }
-        if is_last {
-            for (body, site) in bodies.iter_mut().zip(&sites[self.balls.clone()]) {
-                (body[0], body[1]) = (body[0] + site[0], body[1] + site[1]);
-            }
+        near &= (1 << lanes) - 1;
+        while near != 0 {
+            let lane = near.trailing_zeros() as usize;
+            near &= near - 1;
+            let mover = Mover::new(round.sites[self.balls.start + first + lane], round.plan);
+            let from = swept_to.get(lane).copied().unwrap_or_default();
+            let (to, velocity) = round.boundary.sweep(
+                &mover,
+                from,
+                Vec2::new(x[lane], y[lane]),
+                Vec2::new(vx[lane], vy[lane]),
+            );
+            bodies[lane] = [to.x, to.y, velocity.x, velocity.y + fall];
         }
+        swept_to.iter_mut().zip(bodies).for_each(|(to, body)| *to = Vec2::new(body[0], body[1]));
+    }
+}
+
+/// The first 16 of `values`, filled up with zeros.
+#[inline(always)]
+fn padded<T: Copy + Default>(values: &[T]) -> [T; LANES] {
+    match values.first_chunk() {
+        Some(&whole) => whole,
+        None => std::array::from_fn(|lane| values.get(lane).copied().unwrap_or_default()),
     }
 }
