@@ -37,6 +37,7 @@ fn files_as_people_save_them_read_like_the_clean_one() {
         "Run 5 of 10, x and y\n\nDate,2024\nx,y,r\n1.5,-2,0.25\n1234.5,4,3\n",
         "# x and y\n# id x/m y/m r/m\n1\t1.5\t-2\t0.25\n2\t1234.5\t4\t3\n",
         "% Columns: x [m] y [m] r [mm]\n  1.5   -2  250\n# a remark\n1234.5 4 3000 # last\n",
+        "x vs y\n# x y r\n1.5 -2 0.25\n1234.5 4 3\n",
         "x,y,r\n# x y z\n1.5,-2,0.25\nx,y,r\n1234.5,4,3\n",
         "x/m;y;r/mm\n1,5;-2;250\n1.234,5;4;3.000\n",
         "sep=;\nx;y;r\n1,5;-2;0,25\n1.234,5;4;3\n",
@@ -84,7 +85,7 @@ fn a_file_that_gives_no_positions_says_why() {
         ("x,y\n", "no rows"),
         ("PK\x03\x04 sheet", "zip archive"),
         ("dear diary\n", "not a table"),
-        ("lon,lat\n1,2\n", "--x; the columns are lon, lat"),
+        ("lon,lat\n1,2\n", "--x c1; the columns are lon, lat"),
         ("1 2 3\n4 5 6\n", "the columns are c1, c2, c3"),
         ("x,y,X\n1,2,3\n", "same meaning"),
     ] {
@@ -122,6 +123,11 @@ fn no_row_is_left_out_in_silence() {
         panic!("{:?}", data.notes())
     };
     assert_eq!(first.line, Some(4));
+
+    let numbered_by_pandas = read("0,1\n2.5,3.0\n4.0,5.0\n");
+    assert_eq!(numbered_by_pandas.ball_count(0), 2);
+    assert_eq!(numbered_by_pandas.notes(), [Note::IgnoredRows(1)]);
+    assert_eq!(read("0,1\n2,3\n").ball_count(0), 2);
 }
 
 #[test]

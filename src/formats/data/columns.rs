@@ -264,7 +264,9 @@ impl Columns {
             if self.numbers[field].is_none() && axis != depth {
                 let (letter, listing) = (["x", "y", "z"][axis], self.names.listing());
                 let fix = match self.purpose {
-                    Purpose::View => format!("name one so, or choose one with --{letter}"),
+                    Purpose::View => {
+                        format!("name one so, or choose one as in --{letter} c{}", axis + 1)
+                    }
                     Purpose::Start => "name one so in a header".into(),
                 };
                 return Err(ReadError::new(format!("no column is `{letter}`: {fix}; {listing}")));

@@ -15,6 +15,8 @@ use crate::formats::ReadError;
 
 /// How many lines are searched for the header, comments aside, and how many rows are sampled.
 const SAMPLE_LINES: usize = 200;
+/// A title such as `x and y` has as many words as many a header.
+const PROSE: [&str; 7] = ["and", "vs", "vs.", "versus", "against", "over", "of"];
 
 pub(super) struct Header {
     pub table: Table,
@@ -77,7 +79,7 @@ pub(super) fn read(text: &[u8], request: Request) -> Result<Header, ReadError> {
     let width = columns.names.len();
     let is_row = |row: &&[u8]| fits(row, delimiter, width) && numbers_in(row, delimiter) >= 2;
     Ok(Header {
-        ignored_rows: rows(&lines[..header.unwrap_or(0)]).filter(is_row).count(),
+        ignored_rows: rows(&lines[..header.unwrap_or(body)]).filter(is_row).count(),
         length: lines.get(body).map_or_else(|| end_of(text, lines.last()), |line| line.offset),
         table: Table::new(columns, delimiter, style),
     })
@@ -127,7 +129,8 @@ fn by_names(lines: &[Line], request: Request) -> Option<Guess> {
         Delimiter::ALL.into_iter().filter_map(move |delimiter| {
             let names = Names::new(names_in(lines[index], delimiter), false);
             let guess = Guess { names, delimiter, header: Some(index), body: index + 1 };
-            guess.names.has_coordinates(request.options).then_some(guess)
+            let is_prose = guess.names.written.iter().any(|name| PROSE.contains(&name.as_str()));
+            (!is_prose && guess.names.has_coordinates(request.options)).then_some(guess)
         })
     };
     let is_header = |index: usize| readings(index).next().is_some();
@@ -174,6 +177,11 @@ fn by_numbers(lines: &[Line]) -> Option<Guess> {
         let mut splits = Delimiter::ALL.into_iter().map(|it| names_in(lines[above], it));
         Some((above, splits.find(|names| names.len() == width)?))
     });
+    // pandas numbers columns that have no names. Unlike the values below, those have no point.
+    let cells = |index: usize| lines.get(index).map(|line| delimiter.split(line.text));
+    let counts_up = cells(body)?.into_iter().map(text_of).eq((0..width).map(|it| it.to_string()));
+    let has_points = cells(body + 1).is_some_and(|row| row.iter().all(|it| it.contains(&b'.')));
+    body += usize::from(named.is_none() && counts_up && has_points);
     let header = named.as_ref().map(|(above, _)| *above);
     let names = match named {
         Some((_, names)) => names,

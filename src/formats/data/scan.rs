@@ -63,7 +63,7 @@ impl<'a> Chunks<'a> {
         } else if self.file > 0 && head.len() < 4096 && !head.iter().any(|it| b"\r\n".contains(it))
         {
             return if self.is_last() { Ok(None) } else { Err(not_a_table(head)) };
-        } else if head.starts_with(b"PK\x03\x04") || head.starts_with(&[0; 8]) {
+        } else if head.windows(4).take(64).any(|it| it == [0; 4]) {
             return Err(not_a_table(head));
         } else {
             Box::new(TableCutter::new(input, self.request)?)

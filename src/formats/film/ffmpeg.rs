@@ -17,7 +17,7 @@ use std::{
 
 const WAITING_FRAMES: usize = 3;
 const H264: &str = "-c:v libx264 -preset veryfast -crf 17 -movflags +faststart -f mp4";
-const VP9: &str = "-c:v libvpx-vp9 -crf 24 -b:v 0 -deadline good -cpu-used 5 -row-mt 1 -f webm";
+const VP9: &str = "-c:v libvpx-vp9 -crf 24 -b:v 0 -deadline realtime -cpu-used 5 -row-mt 1 -f webm";
 /// Untagged, players guess the colour matrix from the size, and the colours shift.
 const COLORS: &str = "-vf scale=out_color_matrix=bt709:flags=accurate_rnd+area -pix_fmt yuv420p \
                       -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
