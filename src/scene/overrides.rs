@@ -1,7 +1,7 @@
 //! Options that change a scene.
 
 use super::SceneError;
-use crate::sim::{Group, RadiusRange, Setup, Start};
+use crate::sim::{Group, MAX_RATE, RadiusRange, Setup, Start};
 use glam::{UVec2, Vec2};
 
 /// Changes to a scene. What is `None` stays as the scene has it.
@@ -71,6 +71,9 @@ fn share_out(total: usize, setup: &mut Setup) {
         if group.count <= 1 && due - given > 1 && group.rate.is_none() {
             (group.x, group.y) = (None, None);
         }
+        // A larger emitter takes no longer to give all its balls.
+        let speed_up = ((due - given) as f32 / group.count.max(1) as f32).max(1.0);
+        group.rate = group.rate.map(|rate| (rate * speed_up).min(MAX_RATE));
         (group.count, given) = (due - given, due);
     }
 }

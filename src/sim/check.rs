@@ -16,6 +16,8 @@ pub const MIN_RADIUS: f32 = 0.001;
 pub const MAX_RADIUS: f32 = 1_000_000.0;
 /// The strongest gravity.
 pub const MAX_GRAVITY: f32 = 1000.0;
+/// The most balls that an emitter gives in a tick.
+pub const MAX_RATE: f32 = 100_000.0;
 
 const MAX_OBSTACLES: u64 = 100_000;
 const MAX_GROUPS: usize = 10_000;
@@ -127,7 +129,7 @@ impl Group {
         let rate = format_args!("{key}.rate");
         if is_emitter {
             require(rate, self.rate.is_some(), "is missing: give the balls a tick")?;
-            within(rate, self.rate.unwrap_or_default(), 0.0..=1_000_000.0)
+            within(rate, self.rate.unwrap_or_default(), 0.0..=MAX_RATE)
         } else {
             let misplaced = "belongs in [[emitters]], not in [[balls]]";
             require(rate, self.rate.is_none(), misplaced)?;

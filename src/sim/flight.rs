@@ -6,7 +6,7 @@
 
 use super::VectorLevel;
 use super::balls::{Balls, Chunk};
-use super::spawn::scatter;
+use super::spawn::unit;
 use fearless_simd::dispatch;
 use glam::Vec2;
 
@@ -65,10 +65,13 @@ impl Flight {
                     .map(|share| throw_speed(gravity, share * size.y));
                 let spray_slope = (full - usual) * (crowd as f32 / SPRAY_BALLS).max(2.0);
                 self.fly_with(chunk, 1.0, |index, vy| {
-                    let rank = scatter(index, salt);
-                    let thrown = (usual - (usual - spent) * rank).max(full - spray_slope * rank);
-                    // A hop that is higher already is left alone.
-                    if hop(vy) > -spent { hop(vy).min(-thrown) } else { hop(vy) }
+                    // Steps of the golden ratio are even enough, at a third of the cost of a hash.
+                    let rank = unit(index.wrapping_mul(0x9e37_79b9).wrapping_add(salt));
+                    let (crowd, spray) =
+                        (usual - (usual - spent) * rank, full - spray_slope * rank);
+                    let thrown = if crowd > spray { crowd } else { spray };
+                    let hopped = hop(vy);
+                    if hopped > -spent { -thrown } else { hopped }
                 });
             }
             // A bounce that the next tick's gravity would undo is no bounce: the ball rests.

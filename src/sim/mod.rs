@@ -24,7 +24,7 @@ mod vector;
 mod world;
 
 pub use balls::{Start, Velocities};
-pub use check::{MAX_BALLS, MAX_GRAVITY, MAX_LENGTH, MAX_RADIUS, MIN_RADIUS};
+pub use check::{MAX_BALLS, MAX_GRAVITY, MAX_LENGTH, MAX_RADIUS, MAX_RATE, MIN_RADIUS};
 pub use command::Command;
 pub use error::{Invalid, SimError};
 pub use obstacle::Obstacle;

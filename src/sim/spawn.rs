@@ -21,7 +21,7 @@ pub(super) fn mix(value: u64) -> u64 {
     value ^ (value >> 31)
 }
 
-/// A value in 0..1 that looks random but follows from `index` and `salt`. It vectorises.
+/// A value in 0..1 that looks random but follows from `index` and `salt`.
 #[inline(always)]
 pub(super) fn scatter(index: u32, salt: u32) -> f32 {
     let bits = (index ^ salt).wrapping_mul(0x9e37_79b1);
@@ -29,8 +29,9 @@ pub(super) fn scatter(index: u32, salt: u32) -> f32 {
     unit((bits ^ (bits >> 13)).wrapping_mul(0xc2b2_ae35))
 }
 
+/// The value in 0..1 that the upper bits of `bits` spell.
 #[inline(always)]
-fn unit(bits: u32) -> f32 {
+pub(super) fn unit(bits: u32) -> f32 {
     (bits >> 8) as i32 as f32 / (1 << 24) as f32
 }
 

@@ -154,6 +154,11 @@ impl World {
         self.state.emitted.fill(0);
         self.state.growth = 1.0;
         self.obstacles = ObstacleGrid::new(self.setup.obstacles(1.0));
+        // Given balls that reach past the world were taken from one that had grown already.
+        let balls = &self.state.balls;
+        if self.start.is_some() && (0..count).any(|ball| balls.position(ball).cmpgt(size).any()) {
+            self.adopt(fit);
+        }
         self.grow_to(fit);
         if self.start.is_none() && self.is_plain_and_distant() {
             self.stack_against_wall();
@@ -357,7 +362,7 @@ impl World {
 
     /// The memory that a ball takes, in bytes, not counting balls kept for an undo.
     pub const fn bytes_per_ball(collide: bool) -> usize {
-        if collide { 240 } else { 24 }
+        if collide { 400 } else { 24 }
     }
 
     /// Chooses the vector instructions. This changes the speed, never the result.

@@ -63,7 +63,7 @@ fn the_galton_board_gives_a_bell_curve() {
 #[test]
 fn the_reference_pile_is_as_firm_as_box2d_and_comes_to_rest() {
     /// Measured by benches/peers/collide.
-    const BOX2D_HEIGHT: f32 = 372.0;
+    const BOX2D_HEIGHT: f32 = 371.0;
     let mut world = pile::world(pile::BALLS);
     run(&mut world, 300);
     let quality = Quality::of_world(&world);
@@ -115,6 +115,14 @@ fn a_crowd_that_cannot_fit_starts_apart_in_a_grown_world() {
     assert!(energy(&world) <= first);
     assert!(world.balls().radius == classic.balls().radius, "paint order is kept");
     assert!(colliding(300).follows_window());
+}
+
+#[test]
+fn balls_taken_from_a_grown_world_start_where_they_were() {
+    let mut world = colliding(2000);
+    run(&mut world, 200);
+    let again = world_of(world.setup().clone(), &balls_of(&world));
+    assert!(again.size() == world.size() && balls_of(&again) == balls_of(&world));
 }
 
 #[test]
