@@ -4,10 +4,11 @@
 mod pile;
 
 use ballstorm::Vec2;
-use ballstorm::sim::{Group, MAX_BALLS, Setup, Span, Start, World};
+use ballstorm::sim::{Group, Setup, Span, World};
 use criterion::{
     BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
 };
+use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 use std::{cell::LazyCell, time::Duration};
 
 fn after(ticks: usize, mut world: World) -> World {
@@ -15,34 +16,37 @@ fn after(ticks: usize, mut world: World) -> World {
     world
 }
 
-/// `copies` of `world`, side by side. This saves forming a pile of a million.
-fn side_by_side(world: &World, copies: usize) -> World {
-    let (balls, velocity, size) = (world.balls(), world.velocity(), world.size());
-    let shifted = |copy: usize| balls.x.iter().map(move |x| x + copy as f32 * size.x);
-    let start = Start {
-        x: (0..copies).flat_map(shifted).collect(),
-        y: balls.y.repeat(copies),
-        radius: Some(balls.radius.repeat(copies)),
-        vx: Some(velocity.x.repeat(copies)),
-        vy: Some(velocity.y.repeat(copies)),
-        color: None,
+/// `copies` of `world`, side by side. This saves forming a pile of a million. If `shuffled`, the
+/// paint order has nothing to do with the balls' places, as after long stirring.
+fn side_by_side(world: &World, copies: usize, shuffled: bool) -> World {
+    let (balls, size) = (pile::balls_of(world), world.size());
+    let copy = |copy: usize| {
+        let shift = Vec2::X * size.x * copy as f32;
+        balls.iter().map(move |&ball| pile::Ball { position: ball.position + shift, ..ball })
     };
+    let mut balls: Vec<_> = (0..copies).flat_map(copy).collect();
+    if shuffled {
+        balls.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(0));
+    }
     let setup = Setup { world: Some(size.with_x(size.x * copies as f32)), ..world.setup().clone() };
-    World::with_start(setup, 0, Some(start), MAX_BALLS).expect("copies of a valid world are valid")
+    pile::world_of(setup, &balls)
 }
 
 fn piles(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("pile");
     group.sampling_mode(SamplingMode::Flat);
-    let formed = LazyCell::new(|| after(600, pile::world(pile::BALLS)));
-    for copies in [1, 4, 20] {
+    let formed = LazyCell::new(|| after(600, pile::world()));
+    for (copies, shuffled) in [(1, false), (20, false), (1, true), (20, true)] {
         let count = copies * pile::BALLS;
-        let mut world = LazyCell::new(|| side_by_side(&formed, copies));
+        let mut world = LazyCell::new(|| side_by_side(&formed, copies, shuffled));
         group.throughput(Throughput::Elements(count as u64));
-        group.bench_function(BenchmarkId::from_parameter(count), |b| {
-            let world = &mut *world;
-            b.iter(|| world.tick());
-        });
+        group.bench_function(
+            BenchmarkId::new(if shuffled { "shuffled" } else { "in order" }, count),
+            |b| {
+                let world = &mut *world;
+                b.iter(|| world.tick());
+            },
+        );
     }
 }
 

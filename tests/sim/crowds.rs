@@ -64,7 +64,7 @@ fn the_galton_board_gives_a_bell_curve() {
 fn the_reference_pile_is_as_firm_as_box2d_and_comes_to_rest() {
     /// Measured by benches/peers/collide.
     const BOX2D_HEIGHT: f32 = 371.0;
-    let mut world = pile::world(pile::BALLS);
+    let mut world = pile::world();
     run(&mut world, 300);
     let quality = Quality::of_world(&world);
     assert!(quality.mean_overlap <= 0.035 && quality.p99_overlap <= 0.14, "{quality:?}");

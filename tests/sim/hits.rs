@@ -118,6 +118,21 @@ fn a_sliding_ball_stops_where_friction_says() {
 }
 
 #[test]
+fn balls_that_slide_on_the_floor_bounce_at_any_speed_and_moment() {
+    for (speed, lead) in [0.2, 4.0].into_iter().flat_map(|speed| (0..40).map(move |k| (speed, k))) {
+        let from = 360.0 - speed * (2.0 + lead as f32 / 40.0);
+        let balls =
+            [ball((from, 600.0), (speed, 0.0), 20.0), ball((400.0, 600.0), (0.0, 0.0), 20.0)];
+        let mut world = world_of(Setup { collide: true, ..Setup::classic(0) }, &balls);
+        run(&mut world, 6);
+        for (found, share) in balls_of(&world).iter().zip([0.25, 0.75]) {
+            let error = found.velocity.distance(Vec2::X * speed * share);
+            assert!(error < 0.005 * speed, "speed {speed}, lead {lead}: {found:?}");
+        }
+    }
+}
+
+#[test]
 fn a_slow_ball_far_from_the_origin_still_moves() {
     let setup = Setup { world: Some(Vec2::splat(100_000.0)), ..weightless(0.5) };
     // The fast ball has each tick cut into many rounds.

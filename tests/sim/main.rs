@@ -13,7 +13,7 @@ mod stress;
 use ballstorm::Vec2;
 use ballstorm::scene::{Overrides, Scene};
 use ballstorm::sim::{Command, MAX_BALLS, Setup, Start, World};
-use pile::{Ball, balls_of};
+use pile::{Ball, balls_of, start_of, world_of};
 
 fn scene(name: &str, overrides: Overrides) -> World {
     Scene::find(name).unwrap().build(&overrides).unwrap()
@@ -29,22 +29,6 @@ fn colliding(count: usize) -> World {
 
 fn ball(position: (f32, f32), velocity: (f32, f32), radius: f32) -> Ball {
     Ball { position: position.into(), velocity: velocity.into(), radius }
-}
-
-fn start_of(balls: &[Ball]) -> Start {
-    let column = |field: fn(&Ball) -> f32| balls.iter().map(field).collect();
-    Start {
-        x: column(|ball| ball.position.x),
-        y: column(|ball| ball.position.y),
-        radius: Some(column(|ball| ball.radius)),
-        vx: Some(column(|ball| ball.velocity.x)),
-        vy: Some(column(|ball| ball.velocity.y)),
-        color: None,
-    }
-}
-
-fn world_of(setup: Setup, balls: &[Ball]) -> World {
-    World::with_start(setup, 0, Some(start_of(balls)), MAX_BALLS).unwrap()
 }
 
 fn run(world: &mut World, ticks: u64) {

@@ -12,14 +12,9 @@ pub const RADIUS: f32 = 2.0;
 pub const GRAVITY: f32 = 0.022;
 const PITCH: f32 = 2.5 * RADIUS;
 
-/// The reference world, widened or narrowed so that `count` balls lie as deep as in it.
-pub fn size_for(count: usize) -> Vec2 {
-    SIZE.with_x((SIZE.x * count as f32 / BALLS as f32 / PITCH).round() * PITCH)
-}
-
 /// A square lattice filled upward from the floor, each ball up to 0.4 off its place.
-pub fn lattice(count: usize) -> Vec<Vec2> {
-    let (columns, mut state) = ((size_for(count).x / PITCH) as usize, 1u64);
+pub fn lattice() -> Vec<Vec2> {
+    let (columns, mut state) = ((SIZE.x / PITCH) as usize, 1u64);
     let mut jitter = || {
         state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
         ((state >> 40) as f32 / (1 << 24) as f32 - 0.5) * 0.8
@@ -29,21 +24,20 @@ pub fn lattice(count: usize) -> Vec<Vec2> {
             [index % columns, index / columns].map(|k| (k as f32 + 0.5) * PITCH + jitter());
         Vec2::new(x, SIZE.y - up)
     };
-    (0..count).map(place).collect()
+    (0..BALLS).map(place).collect()
 }
 
-pub fn world(count: usize) -> World {
+pub fn world() -> World {
     let setup = Setup {
-        world: Some(size_for(count)),
+        world: Some(SIZE),
         gravity: GRAVITY,
         lighten: false,
         collide: true,
         restitution: 0.0,
         ..Setup::default()
     };
-    let (x, y) = lattice(count).into_iter().map(|place| (place.x, place.y)).unzip();
-    let start = Start { x, y, radius: Some(vec![RADIUS; count]), ..Start::default() };
-    World::with_start(setup, 0, Some(start), MAX_BALLS).expect("the reference pile is valid")
+    let at_rest = |position| Ball { position, velocity: Vec2::ZERO, radius: RADIUS };
+    world_of(setup, &lattice().into_iter().map(at_rest).collect::<Vec<_>>())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,6 +45,22 @@ pub struct Ball {
     pub position: Vec2,
     pub velocity: Vec2,
     pub radius: f32,
+}
+
+pub fn start_of(balls: &[Ball]) -> Start {
+    let column = |field: fn(&Ball) -> f32| balls.iter().map(field).collect();
+    Start {
+        x: column(|ball| ball.position.x),
+        y: column(|ball| ball.position.y),
+        radius: Some(column(|ball| ball.radius)),
+        vx: Some(column(|ball| ball.velocity.x)),
+        vy: Some(column(|ball| ball.velocity.y)),
+        color: None,
+    }
+}
+
+pub fn world_of(setup: Setup, balls: &[Ball]) -> World {
+    World::with_start(setup, 0, Some(start_of(balls)), MAX_BALLS).expect("a valid world")
 }
 
 pub fn balls_of(world: &World) -> Vec<Ball> {

@@ -75,8 +75,8 @@ fn small_balls_stay_out_of_a_huge_one() {
         let balls = balls_of(&world);
         let nearest = balls[..4000].iter().map(|ball| ball.position.distance(balls[4000].position));
         let nearest = nearest.fold(f32::MAX, f32::min);
-        // Those that it crushes against a wall are pressed a little way in.
-        assert!(nearest > 190.0, "tick {}: {nearest}", world.ticks());
+        // One that is rolled over on the floor is pressed in by up to its own width.
+        assert!(nearest > 197.9, "tick {}: {nearest}", world.ticks());
     }
 }
 

@@ -4,7 +4,7 @@
 //! batches. A batch is 16 pairs on every processor, so the vector width cannot change the order.
 
 use super::pairs::Pairs;
-use super::{PACKED, Site};
+use super::{JAMMED, PACKED, Site};
 use crate::sim::spawn::scatter;
 use fearless_simd::{f32x4, f32x16, mask32x16, prelude::*};
 use glam::Vec2;
@@ -24,7 +24,7 @@ pub(super) struct Batch {
     /// The sum of the radii, negated if either ball is packed.
     pub radii: [f32; LANES],
     /// The share of any change that falls to the first ball: the second's share of the mass.
-    /// It is negated if both are packed, as they then do not bounce.
+    /// It is negated if both are jammed, as they then do not bounce.
     pub share: [f32; LANES],
 }
 
@@ -94,14 +94,14 @@ impl Batches {
     /// Works out what stays the same for each pair throughout the round.
     #[inline(always)]
     pub fn measure<S: Simd>(&mut self, simd: S, sites: &[Site], size: Vec2, packs: bool) {
-        let packed_from = if packs { PACKED } else { f32::INFINITY };
+        let [packed_from, jammed_from] = if packs { [PACKED, JAMMED] } else { [f32::INFINITY; 2] };
         for batch in &mut self.all {
             let [x1, y1, r1, touches1] = gather(simd, sites, &batch.first);
             let [x2, y2, r2, touches2] = gather(simd, sites, &batch.second);
             let (dx, dy, radii) = (x2 - x1, y2 - y1, r1 + r2);
             let either = touches1.max(touches2).simd_ge(packed_from);
             either.select(-radii, radii).store_slice(&mut batch.radii);
-            let both = touches1.min(touches2).simd_ge(packed_from);
+            let both = touches1.min(touches2).simd_ge(jammed_from);
             (dx + tilt(both & dx.simd_eq(0.0), [x1, y1], size.x, radii)).store_slice(&mut batch.dx);
             (dy + tilt(both & dy.simd_eq(0.0), [y1, x1], size.y, radii)).store_slice(&mut batch.dy);
             let share = r2 * r2 / (r1 * r1 + r2 * r2);

@@ -152,7 +152,7 @@ impl<'a> Mover<'a> {
         if approach <= 0.0 || !self.plan.impulses {
             return velocity;
         }
-        let bounces = approach > self.plan.rest_speed;
+        let bounces = approach > self.plan.rest_speed * normal.y.abs();
         let push = approach * if bounces { 1.0 + self.restitution } else { 1.0 };
         let limit = self.plan.friction * push;
         velocity + normal * push

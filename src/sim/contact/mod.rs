@@ -38,9 +38,10 @@ type Body = [f32; 4];
 /// radius, and the number of things that it touches.
 type Site = [f32; 4];
 
-/// A ball that touches this many things is part of a pack, where it carries load and does not
-/// bounce.
+/// A ball that touches this many things is packed: it may carry load.
 const PACKED: f32 = 2.0;
+/// A ball that touches this many things is jammed: it cannot move unless others do.
+const JAMMED: f32 = 3.0;
 /// Up to this many rounds lose no more to rounding than is worth a pass to keep.
 const FEW_ROUNDS: u32 = 2;
 /// Up to this many balls, threads cost more than they save.

@@ -136,7 +136,8 @@ impl<'a> Search<'a> {
             let center = Vec2::new(self.x[ball], self.y[ball]);
             for class in classes.iter().filter(|class| class.balls.start < ball) {
                 let end = class.balls.end.min(ball);
-                let most = if end == ball { pairs.len + MOST_LARGE_PAIRS } else { usize::MAX };
+                let is_own = class.balls.contains(&ball);
+                let most = if is_own { pairs.len + MOST_LARGE_PAIRS } else { usize::MAX };
                 let reach = self.radius[ball] + class.largest + self.margin;
                 let mut first_key = self.rows.key_at(class, center - reach);
                 let last_key = self.rows.key_at(class, center + reach);

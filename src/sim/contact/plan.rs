@@ -119,7 +119,8 @@ pub(super) struct Plan {
     pub impulses: bool,
     pub restitution: f32,
     pub friction: f32,
-    /// A hit slower than this does not bounce, so that bouncing comes to an end.
+    /// An upright hit slower than this does not bounce, so that bouncing under gravity comes to an
+    /// end. The more level a hit is, the slower it may be.
     pub rest_speed: f32,
     /// Whether packs form. Elastic balls bounce however crowded they are.
     pub packs: bool,

@@ -116,7 +116,7 @@ pub(super) fn solve<S: Simd>(
         let approach = sprung.select(seen.min(pressed * per_elapsed), seen);
         let allowed = (overlap * length * per_step).min(zero);
         let parting = (sprung | overlap.simd_lt(zero)).select(allowed, spring);
-        let bounces = bouncy & (approach + allowed).simd_gt(length * plan.rest_speed);
+        let bounces = bouncy & (approach + allowed).simd_gt(ny.abs() * plan.rest_speed);
         let stop = approach + bounces.select((approach * plan.restitution).max(parting), parting);
         // The push that carries load. A contact that closed in this round may have been entered
         // between two substeps, against no spring, so it must not give the spring's full energy.

@@ -9,7 +9,7 @@ use super::boundary::Mover;
 use super::order::{Order, ROW};
 use super::pairs::Pairs;
 use super::plan::Plan;
-use super::{Body, Boundary, SERIAL_BALLS, Site, solve};
+use super::{Body, Boundary, JAMMED, SERIAL_BALLS, Site, solve};
 use crate::sim::VectorLevel;
 use fearless_simd::{dispatch, f32x16, prelude::*};
 use glam::Vec2;
@@ -17,8 +17,6 @@ use std::ops::Range;
 
 /// A strip takes rows until it has this many balls.
 const STRIP_BALLS: usize = 1024;
-/// A ball that touches this many things is jammed: it cannot move unless others do.
-const JAMMED: f32 = 3.0;
 
 /// What all strips read during a round.
 #[derive(Clone, Copy)]
