@@ -9,7 +9,7 @@ use std::{io, path::PathBuf};
 #[non_exhaustive]
 pub enum SceneError {
     /// The name is neither a built-in scene nor a file.
-    #[error("there is no scene `{0}`: choose one of {names}, or give a .toml file", names = names())]
+    #[error("there is no scene `{0}`: choose one of {all}, or give a .toml file", all = names())]
     Unknown(String),
     /// The file could not be read.
     #[error("cannot read the scene {}: {cause}", path.display())]
@@ -20,7 +20,7 @@ pub enum SceneError {
         cause: io::Error,
     },
     /// Something in the file is wrong.
-    #[error("{file}:{line}: {}{problem}", key.as_ref().map(|key| format!("`{key}`: ")).unwrap_or_default())]
+    #[error("{file}:{line}: {}{problem}", label(key.as_deref()))]
     Wrong {
         /// The file's name.
         file: String,
@@ -44,6 +44,10 @@ impl SceneError {
     pub fn is_wrong_call(&self) -> bool {
         !matches!(self, Self::Read { .. } | Self::Wrong { .. })
     }
+}
+
+fn label(key: Option<&str>) -> String {
+    key.map(|key| format!("`{key}`: ")).unwrap_or_default()
 }
 
 fn names() -> String {

@@ -170,7 +170,7 @@ impl World {
     }
 
     pub(super) fn blast(&mut self, at: Vec2, reach: f32) {
-        // Enough to lift a ball by several times the reach, and to clear it quickly when weightless.
+        // Enough to lift a ball by six times the reach, or to clear it quickly when weightless.
         let strength = (12.0 * self.gravity() * reach).sqrt().max(reach / 16.0);
         self.state.balls.edit_each(|_, ball| {
             let offset = ball.position - at;

@@ -132,6 +132,28 @@ fn tilt<S: Simd>(
 }
 
 impl Batch {
+    /// Starts to bring the batch into the cache. Batches of a million balls come from memory, and
+    /// the processor's own guesses stop at each page.
+    #[inline(always)]
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+    pub fn prefetch<S: Simd>(&self, simd: S) {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(sse2) = simd.level().as_sse2() {
+            fearless_simd::kernel!(
+                #[inline(always)]
+                fn lines(_sse2: Sse2, batch: &Batch) {
+                    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+                    for offset in (0..size_of::<Batch>()).step_by(align_of::<Batch>()) {
+                        _mm_prefetch::<_MM_HINT_T0>(
+                            std::ptr::from_ref(batch).cast::<i8>().wrapping_add(offset),
+                        );
+                    }
+                }
+            );
+            lines(sse2, self);
+        }
+    }
+
     /// Gives balls on one spot a direction to part in.
     #[cold]
     fn part_twins(&mut self) {

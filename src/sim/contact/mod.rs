@@ -34,8 +34,8 @@ use strip::{Round, Strip, Strips};
 /// A ball during a round: its offset from its site, and its velocity. Far from the origin, a
 /// position itself would be too coarse to take a slow ball's substep.
 type Body = [f32; 4];
-/// What stays the same for a ball during a round: the x and y that it had half a substep before, its
-/// radius, and the number of things that it touches.
+/// What stays the same for a ball during a round: the x and y that it had half a substep before,
+/// its radius, and the number of things that it touches.
 type Site = [f32; 4];
 
 /// A ball that touches this many things is packed: it may carry load.
@@ -77,51 +77,46 @@ pub(super) struct Setting<'a> {
 impl Solver {
     /// Advances `balls` by one tick.
     pub fn tick(&mut self, balls: &mut Balls, setting: Setting<'_>) {
-        on_pool(balls, |balls| {
-            let survey = Survey::of(balls, setting.boundary.size.y);
-            let plan = Plan::tick(&survey, setting.physics, setting.boundary);
-            for round in 1..=plan.rounds {
-                self.round(balls, &survey, &plan, setting);
-                if plan.rounds > FEW_ROUNDS && round < plan.rounds {
-                    self.order.keep_remainders();
-                }
-            }
-        });
+        self.run(balls, setting, |survey| Plan::tick(survey, setting.physics, setting.boundary));
     }
 
     /// Bounces balls that overlap now and moves them apart, with no time passing.
     pub fn bounce_overlaps(&mut self, balls: &mut Balls, setting: Setting<'_>) {
-        on_pool(balls, |balls| {
-            let survey = Survey::of(balls, setting.boundary.size.y);
-            self.round(balls, &survey, &Plan::instant_bounce(&survey, setting.physics), setting);
-        });
+        self.run(balls, setting, |survey| Plan::instant_bounce(survey, setting.physics));
     }
 
     /// Moves overlapping balls apart, and leaves their velocities alone.
     pub fn relax(&mut self, balls: &mut Balls, setting: Setting<'_>) {
+        self.run(balls, setting, Plan::relax);
+    }
+
+    fn run(
+        &mut self,
+        balls: &mut Balls,
+        setting: Setting<'_>,
+        plan: impl FnOnce(&Survey) -> Plan + Send,
+    ) {
         on_pool(balls, |balls| {
             let survey = Survey::of(balls, setting.boundary.size.y);
-            let plan = Plan::relax(&survey);
-            for _ in 0..plan.rounds {
+            let plan = plan(&survey);
+            for round in 1..=plan.rounds {
                 self.round(balls, &survey, &plan, setting);
+                if plan.impulses && plan.rounds > FEW_ROUNDS && round < plan.rounds {
+                    self.order.keep_remainders();
+                }
+                self.order.write_back(balls, setting);
             }
         });
     }
 
     /// Whether the balls overlap far more than weight alone would make them.
-    pub fn is_crowded(&mut self, balls: &mut Balls, setting: Setting<'_>) -> bool {
+    pub fn is_crowded(&mut self, balls: &Balls, setting: Setting<'_>) -> bool {
         let survey = Survey::of(balls, setting.boundary.size.y);
         self.find_pairs(balls, &survey, &Plan::relax(&survey), setting);
         self.strips.deep_overlaps(&self.order.sites) * 50 > balls.len()
     }
 
-    fn find_pairs(
-        &mut self,
-        balls: &mut Balls,
-        survey: &Survey,
-        plan: &Plan,
-        setting: Setting<'_>,
-    ) {
+    fn find_pairs(&mut self, balls: &Balls, survey: &Survey, plan: &Plan, setting: Setting<'_>) {
         let Self { order, strips } = self;
         order.sort(balls, survey, plan, setting);
         strips.cut(order);
@@ -132,8 +127,9 @@ impl Solver {
         for parity in [1, 0] {
             strips.alternate(parity, &mut order.sites, &|strips, sites| {
                 let strip = &mut strips[0];
-                dispatch!(level, simd => search.among_small(simd, strip.balls.clone(), &mut strip.pairs));
-                strip.pairs.count_touches(sites);
+                let (own, pairs) = (strip.balls.clone(), &mut strip.pairs);
+                dispatch!(level, simd => search.among_small(simd, own, pairs));
+                pairs.count_touches(sites);
             });
         }
         let large = &mut strips.large;
@@ -141,7 +137,7 @@ impl Solver {
         large.pairs.count_touches(&mut order.sites);
     }
 
-    fn round(&mut self, balls: &mut Balls, survey: &Survey, plan: &Plan, setting: Setting<'_>) {
+    fn round(&mut self, balls: &Balls, survey: &Survey, plan: &Plan, setting: Setting<'_>) {
         self.find_pairs(balls, survey, plan, setting);
         let Self { order, strips } = self;
         let Setting { boundary, vectors, .. } = setting;
@@ -174,7 +170,6 @@ impl Solver {
             let large = &mut strips.large;
             large.advance(&mut bodies[large.balls.clone()], round, substep);
         }
-        order.write_back(balls, setting);
     }
 }
 

@@ -122,7 +122,8 @@ impl Order {
                         (class, scale) = (larger as u64, rows_per_length[larger]);
                     }
                 }
-                let key = rows.key_in_rows_of(scale, boundary.confine(Vec2::new(x[i], y[i]), radius[i]));
+                let position = boundary.confine(Vec2::new(x[i], y[i]), radius[i]);
+                let key = rows.key_in_rows_of(scale, position);
                 entries[i] = (class << 32 | u64::from(key)) << INDEX_BITS | (first + i) as u64;
             });
         });
@@ -141,8 +142,18 @@ impl Order {
 
     /// Fills the rows in sorted order.
     fn fetch(&mut self, balls: &Balls, Setting { boundary, vectors, .. }: Setting<'_>) {
-        let Self { rows, entries, places, .. } = self;
+        let Self { rows, entries, places, bodies, .. } = self;
         let len = entries.len();
+        // Four columns side by side cost one cache miss a ball. The bodies are not in use yet.
+        bodies.resize(len, Body::default());
+        bodies.par_chunks_mut(PIECE).enumerate().for_each(|(piece, records)| {
+            let [x, y, vx, vy, _] =
+                balls.numbers().map(|column| &column[piece * PIECE..][..records.len()]);
+            records
+                .iter_mut()
+                .enumerate()
+                .for_each(|(i, record)| *record = [x[i], y[i], vx[i], vy[i]]);
+        });
         places.resize_with(len, AtomicU32::default);
         rows.key.resize(len + PADDING, 0);
         rows.key[len..].fill(u32::MAX);
@@ -153,28 +164,33 @@ impl Order {
         });
         let pieces =
             (entries.par_chunks(PIECE), rows.key.par_chunks_mut(PIECE), x, y, vx, vy, radius);
-        pieces.into_par_iter().enumerate().for_each(|(piece, (entries, key, x, y, vx, vy, radius))| {
-            let indices = || entries.iter().map(|entry| (entry & ((1 << INDEX_BITS) - 1)) as usize);
-            // One column at a time, so that many cache misses are under way at once.
-            for (to, from) in [&mut *x, y, vx, vy, radius].into_iter().zip(balls.numbers()) {
-                to.iter_mut().zip(indices()).for_each(|(to, index)| *to = from[index]);
-            }
-            for (place, index) in ((piece * PIECE) as u32..).zip(indices()) {
-                places[index].store(place, Relaxed);
-            }
-            dispatch!(vectors.level, _simd => {
-                key.iter_mut().zip(entries).for_each(|(key, entry)| *key = (entry >> INDEX_BITS) as u32);
-                confine_all(x, y, radius, boundary);
-                vx.iter_mut().for_each(|speed| *speed = speed.clamp(-MAX_LENGTH, MAX_LENGTH));
-                vy.iter_mut().for_each(|speed| *speed = speed.clamp(-MAX_LENGTH, MAX_LENGTH));
-            });
-        });
+        pieces.into_par_iter().enumerate().for_each(
+            |(piece, (entries, key, x, y, vx, vy, radius))| {
+                let indices =
+                    || entries.iter().map(|entry| (entry & ((1 << INDEX_BITS) - 1)) as usize);
+                // These loops do nothing but fetch, so that many cache misses are under way at once.
+                for (i, index) in indices().enumerate() {
+                    [x[i], y[i], vx[i], vy[i]] = bodies[index];
+                }
+                radius.iter_mut().zip(indices()).for_each(|(to, index)| *to = balls.radius[index]);
+                for (place, index) in ((piece * PIECE) as u32..).zip(indices()) {
+                    places[index].store(place, Relaxed);
+                }
+                for (key, entry) in key.iter_mut().zip(entries) {
+                    *key = (entry >> INDEX_BITS) as u32;
+                }
+                dispatch!(vectors.level, _simd => {
+                    confine_all(x, y, radius, boundary);
+                    vx.iter_mut().for_each(|speed| *speed = speed.clamp(-MAX_LENGTH, MAX_LENGTH));
+                    vy.iter_mut().for_each(|speed| *speed = speed.clamp(-MAX_LENGTH, MAX_LENGTH));
+                });
+            },
+        );
     }
 
     fn make_bodies(&mut self, plan: &Plan, Setting { boundary, vectors, .. }: Setting<'_>) {
         let Self { rows, sites, bodies, clearance, entries, .. } = self;
         sites.resize(entries.len(), Site::default());
-        bodies.resize(entries.len(), Body::default());
         clearance.resize(entries.len(), 0.0);
         let Plan { step, fall, .. } = *plan;
         let pieces = (
@@ -210,22 +226,32 @@ impl Order {
     }
 
     /// Copies the bodies back.
-    pub fn write_back(&self, balls: &mut Balls, Setting { boundary, vectors, .. }: Setting<'_>) {
+    pub fn write_back(
+        &mut self,
+        balls: &mut Balls,
+        Setting { boundary, vectors, .. }: Setting<'_>,
+    ) {
+        // The sums go in the sites' place first, so that each ball below costs one cache miss.
+        (self.sites.par_chunks_mut(PIECE), self.bodies.par_chunks(PIECE)).into_par_iter().for_each(
+            |(sites, bodies)| {
+                for (site, &[x, y, vx, vy]) in sites.iter_mut().zip(bodies) {
+                    *site = [site[0] + x, site[1] + y, vx, vy];
+                }
+            },
+        );
         let Balls { x, y, vx, vy, radius, .. } = balls;
         let [x, y, vx, vy] = [x, y, vx, vy].map(|column| column.par_chunks_mut(PIECE));
         let pieces = (self.places.par_chunks(PIECE), x, y, vx, vy, radius.par_chunks(PIECE));
         pieces.into_par_iter().for_each(|(places, x, y, vx, vy, radius)| {
             for (i, place) in places.iter().map(|place| place.load(Relaxed) as usize).enumerate() {
-                let (site, body) = (self.sites[place], self.bodies[place]);
-                [x[i], y[i], vx[i], vy[i]] =
-                    [site[0] + body[0], site[1] + body[1], body[2], body[3]];
+                [x[i], y[i], vx[i], vy[i]] = self.sites[place];
             }
             // Adding an offset to a site can round to just past a wall.
             dispatch!(vectors.level, _simd => confine_all(x, y, radius, boundary));
         });
     }
 
-    /// Keeps what rounding took from each position in [`write_back`](Self::write_back), for the
+    /// Keeps what rounding will take from each position in [`write_back`](Self::write_back), for the
     /// next round to add back. Far from the origin, that can be a short round's whole move.
     pub fn keep_remainders(&mut self) {
         self.remainders.clear();

@@ -19,6 +19,8 @@ use super::batch::{Batch, gather, scatter_back};
 use super::plan::{DAMPING, Plan, SHEAR};
 use fearless_simd::{f32x16, mask32x16, prelude::*};
 
+/// The number of batches by which fetching runs ahead of solving.
+const LOOK_AHEAD: usize = 6;
 /// Stands in for a divisor of zero.
 const TINY: f32 = 1e-20;
 
@@ -78,7 +80,10 @@ pub(super) fn solve<S: Simd>(
     let per_step = if plan.step > 0.0 { 1.0 / plan.step } else { 0.0 };
     let per_elapsed = per_step / (substep as f32 - 0.5);
     let impulses = f32::from(plan.impulses);
-    for batch in batches {
+    for (index, batch) in batches.iter().enumerate() {
+        if let Some(later) = batches.get(index + LOOK_AHEAD) {
+            later.prefetch(simd);
+        }
         let [x1, y1, vx1, vy1] = gather(simd, bodies, &batch.first);
         let [x2, y2, vx2, vy2] = gather(simd, bodies, &batch.second);
         let (moved_x, moved_y) = (x2 - x1, y2 - y1);

@@ -131,7 +131,8 @@ impl Strip {
         // Only a large ball can have more true neighbours than there are colours.
         let is_large = self.held.start < self.balls.start;
         self.batches.sort(&self.pairs, held.len(), is_large);
-        dispatch!(round.vectors.level, simd => self.batches.measure(simd, held, round.boundary.size, round.plan.packs));
+        let (size, packs) = (round.boundary.size, round.plan.packs);
+        dispatch!(round.vectors.level, simd => self.batches.measure(simd, held, size, packs));
 
         self.jammed.clear();
         self.jammed.extend(
@@ -146,7 +147,8 @@ impl Strip {
 
     /// Solves the pairs once. `bodies` starts at the first ball that they can hold.
     pub fn solve(&self, bodies: &mut [Body], round: Round<'_>, substep: u32) {
-        dispatch!(round.vectors.level, simd => solve::solve(simd, &self.batches.all, bodies, round.plan, substep));
+        let (batches, level) = (&self.batches.all, round.vectors.level);
+        dispatch!(level, simd => solve::solve(simd, batches, bodies, round.plan, substep));
     }
 
     /// Moves the strip's own `bodies` through `substep`.
