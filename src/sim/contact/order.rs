@@ -168,7 +168,7 @@ impl Order {
             |(piece, (entries, key, x, y, vx, vy, radius))| {
                 let indices =
                     || entries.iter().map(|entry| (entry & ((1 << INDEX_BITS) - 1)) as usize);
-                // These loops do nothing but fetch, so that many cache misses are under way at once.
+                // These loops only fetch, so that many cache misses are under way at once.
                 for (i, index) in indices().enumerate() {
                     [x[i], y[i], vx[i], vy[i]] = bodies[index];
                 }
@@ -251,7 +251,7 @@ impl Order {
         });
     }
 
-    /// Keeps what rounding will take from each position in [`write_back`](Self::write_back), for the
+    /// Keeps what [`write_back`](Self::write_back) will round off each position, for the
     /// next round to add back. Far from the origin, that can be a short round's whole move.
     pub fn keep_remainders(&mut self) {
         self.remainders.clear();
