@@ -29,7 +29,7 @@ struct Tally {
     // Groups for a thread a survivor, in `SPREAD` rows.
     dispatch: vec4<u32>,
     // For each round, its ordinary and its large candidates.
-    queues: array<atomic<u32>, 512>,
+    queues: array<atomic<u32>, 2048>,
     per_65536: array<atomic<u32>, 256>,
     per_1024: array<atomic<u32>, 16384>,
     shown: array<atomic<u32>>,
@@ -330,7 +330,7 @@ fn list(@builtin(global_invocation_id) id: vec3<u32>) {
     if word == 0u {
         let total = shown_in_first_65536s(256u);
         tally.draw = vec4(4u, total, 0u, 0u);
-        tally.dispatch = vec4((total + SPREAD * GROUP_SIZE - 1u) / (SPREAD * GROUP_SIZE), SPREAD, 1u, 0u);
+        tally.dispatch = spread_dispatch(total);
     }
     if bits == 0u {
         return;

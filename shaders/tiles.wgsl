@@ -1,11 +1,12 @@
 // Paints balls without quads, one thread for each 4x4 tile. tiles.rs gives the method.
-// Follows ball.wgsl and page.wgsl, and a line that names the layer's type. Loops test at the end
-// for the reason that cull.wgsl gives.
+// Follows ball.wgsl and page.wgsl. Loops test at the end for the reason that cull.wgsl gives.
 
 const TILE = 4;
-// A longer list or a larger ball would keep one thread busy for too long.
-const LONGEST_LIST = 2048u;
+// A longer list or a larger ball would keep one thread busy for too long. Mesa's software driver
+// ends a thread's loops after 65,535 turns in all, and sorting this many takes up to 57,000.
+const LONGEST_LIST = 3072u;
 const MOST_TILES_A_BALL = 4096;
+const SHORT_LIST = 20u;
 
 struct Job {
     // Ignored if `culled`: then only the survivors are painted.
@@ -17,20 +18,34 @@ struct Tile {
     // Where its list starts. Until `reserve`, how long it is.
     start: atomic<u32>,
     end: atomic<u32>,
+    // Not about this tile: these words list the tiles that have balls, as x | y << 16. Those with
+    // long lists come from the far end, so that threads side by side have like work.
+    busy: u32,
 }
 
 struct Bins {
-    // The quads that stand in when the lists overflow.
-    fallback_draw: vec4<u32>,
     used: atomic<u32>,
     overflowed: atomic<u32>,
+    // The number of busy tiles with short lists, and with long ones.
+    busy: array<atomic<u32>, 2>,
     tiles: array<Tile>,
+}
+
+// Indirect arguments. After an overflow only the last two do anything, and otherwise the others.
+struct Orders {
+    paint: vec4<u32>,
+    show_tiles: vec4<u32>,
+    draw_quads: vec4<u32>,
+    show_quads: vec4<u32>,
 }
 
 @group(2) @binding(0) var<uniform> job: Job;
 @group(2) @binding(1) var<storage, read_write> bins: Bins;
 @group(2) @binding(2) var<storage, read_write> lists: array<u32>;
-@group(2) @binding(3) var layer: Layer;
+// Takes the place of `lists` in `decide`.
+@group(2) @binding(2) var<storage, read_write> orders: Orders;
+// Blending is done in registers, so the result is rounded only once and eight bits are enough.
+@group(2) @binding(3) var layer: texture_storage_2d<rgba8unorm, write>;
 
 @group(3) @binding(0) var<storage> survivor_draw: vec4<u32>;
 @group(3) @binding(1) var<storage> trims: array<u32>;
@@ -44,16 +59,14 @@ fn ball_count() -> u32 {
     return select(job.balls, survivor_draw.y, job.culled != 0u);
 }
 
-// Software drivers give each core one run of groups, and front survivors are the largest. So
-// consecutive groups of survivors go to different rows of the dispatch.
-fn nth_ball(id: vec3<u32>, groups: vec3<u32>) -> u32 {
-    let spread = (id.x / GROUP_SIZE * SPREAD + id.y) * GROUP_SIZE + id.x % GROUP_SIZE;
-    return select(thread_index(id, groups), spread, job.culled != 0u);
+// Software drivers give each core one run of groups, and heavy work gathers at the ends of a list.
+// So consecutive groups go to different rows of the dispatch.
+fn spread_index(id: vec3<u32>) -> u32 {
+    return (id.x / GROUP_SIZE * SPREAD + id.y) * GROUP_SIZE + id.x % GROUP_SIZE;
 }
 
-// For the same reason, groups run down the screen: crowds gather at the bottom more than at a side.
-fn tile_of(group: vec3<u32>, local: vec3<u32>) -> vec2<i32> {
-    return vec2<i32>(group.yx * 8u + local.xy);
+fn nth_ball(id: vec3<u32>, groups: vec3<u32>) -> u32 {
+    return select(thread_index(id, groups), spread_index(id), job.culled != 0u);
 }
 
 struct Entry {
@@ -107,8 +120,8 @@ fn count(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) 
 }
 
 @compute @workgroup_size(8, 8)
-fn reserve(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_id) local: vec3<u32>) {
-    let tile = tile_of(group, local);
+fn reserve(@builtin(global_invocation_id) id: vec3<u32>) {
+    let tile = vec2<i32>(id.xy);
     if any(tile >= tile_grid()) {
         return;
     }
@@ -122,6 +135,25 @@ fn reserve(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_id
     if length > LONGEST_LIST || start + length > arrayLength(&lists) {
         atomicStore(&bins.overflowed, 1u);
     }
+    let long = length > SHORT_LIST;
+    let slot = atomicAdd(&bins.busy[u32(long)], 1u);
+    bins.tiles[select(slot, arrayLength(&bins.tiles) - 1u - slot, long)].busy = id.x | (id.y << 16u);
+}
+
+fn busy_count() -> u32 {
+    return atomicLoad(&bins.busy[0]) + atomicLoad(&bins.busy[1]);
+}
+
+@compute @workgroup_size(1)
+fn decide() {
+    let quads = atomicLoad(&bins.overflowed);
+    let tiles = 1u - quads;
+    orders = Orders(
+        spread_dispatch(tiles * busy_count()),
+        vec4(3u, tiles, 0u, 0u),
+        vec4(4u, quads * ball_count(), 0u, 0u),
+        vec4(3u, quads, 0u, 0u),
+    );
 }
 
 @compute @workgroup_size(GROUP_SIZE)
@@ -185,16 +217,15 @@ fn store(row: mat4x4<f32>, first: vec2<i32>) {
     textureStore(layer, first + vec2(3, 0), row[3]);
 }
 
-@compute @workgroup_size(8, 8)
-fn paint(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_id) local: vec3<u32>) {
-    let tile = tile_of(group, local);
-    if any(tile >= tile_grid()) {
+@compute @workgroup_size(GROUP_SIZE)
+fn paint(@builtin(global_invocation_id) id: vec3<u32>) {
+    let nth = spread_index(id);
+    if nth >= busy_count() {
         return;
     }
-    // After an overflow every list is empty, so this pass only clears the layer.
-    if atomicLoad(&bins.overflowed) != 0u && all(tile == vec2(0)) {
-        bins.fallback_draw = vec4(4u, ball_count(), 0u, 0u);
-    }
+    let short = atomicLoad(&bins.busy[0]);
+    let place = bins.tiles[select(nth, arrayLength(&bins.tiles) - 1u - (nth - short), nth >= short)].busy;
+    let tile = vec2<i32>(vec2(place & 0xffffu, place >> 16u));
     let start = atomicLoad(&bins.tiles[index_of(tile)].start);
     var length = atomicLoad(&bins.tiles[index_of(tile)].end) - start;
     for (var node = length / 2u; node > 0u; node--) {
@@ -207,24 +238,22 @@ fn paint(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_id) 
     var row2 = mat4x4<f32>();
     var row3 = mat4x4<f32>();
     let corner = tile * TILE;
-    if length > 0u {
-        loop {
-            let ball = lists[start];
-            let color = color_at(ball);
-            let shape = shape_at(ball, color.a);
-            let offset = vec2<f32>(corner) + 0.5 - shape.center;
-            row0 = under(row0, shape, color.rgb, offset);
-            row1 = under(row1, shape, color.rgb, offset + vec2(0.0, 1.0));
-            row2 = under(row2, shape, color.rgb, offset + vec2(0.0, 2.0));
-            row3 = under(row3, shape, color.rgb, offset + vec2(0.0, 3.0));
-            let least = min(min(least_alpha(row0), least_alpha(row1)), min(least_alpha(row2), least_alpha(row3)));
-            length = select(length - 1u, 0u, least > 1.0 - OPAQUE_BELOW);
-            if length > 0u {
-                sift_down(start, length, 0u, lists[start + length]);
-            }
-            continuing {
-                break if length == 0u;
-            }
+    loop {
+        let ball = lists[start];
+        let color = color_at(ball);
+        let shape = shape_at(ball, color.a);
+        let offset = vec2<f32>(corner) + 0.5 - shape.center;
+        row0 = under(row0, shape, color.rgb, offset);
+        row1 = under(row1, shape, color.rgb, offset + vec2(0.0, 1.0));
+        row2 = under(row2, shape, color.rgb, offset + vec2(0.0, 2.0));
+        row3 = under(row3, shape, color.rgb, offset + vec2(0.0, 3.0));
+        let least = min(min(least_alpha(row0), least_alpha(row1)), min(least_alpha(row2), least_alpha(row3)));
+        length = select(length - 1u, 0u, least > 1.0 - OPAQUE_BELOW);
+        if length > 0u {
+            sift_down(start, length, 0u, lists[start + length]);
+        }
+        continuing {
+            break if length == 0u;
         }
     }
     store(row0, corner);

@@ -2,9 +2,9 @@
 
 use super::crowd::Sample;
 use super::cull::{Culler, Survivors};
-use super::layer::Layer;
+use super::layer::{self, Compositor, Layer};
 use super::pages::Pages;
-use super::pipeline::{self, Mirror, PassFormat};
+use super::pipeline::{self, Indirect, Mirror, PassFormat};
 use super::plan::{Means, Method, Painter, Plan};
 use super::quads::{self, Quads};
 use super::style::SceneUniform;
@@ -69,7 +69,9 @@ pub struct CircleRenderer {
     /// Absent for an sRGB host, whose blending is not in gamma space.
     direct: Option<Quads>,
     layered: Quads,
-    layer: Layer,
+    layer_format: wgpu::TextureFormat,
+    layer: Option<Layer>,
+    compositor: Compositor,
     culler: Option<Culler>,
     tiler: Option<Tiler>,
     software: bool,
@@ -107,22 +109,27 @@ impl CircleRenderer {
         );
         let scene = Mirror::uniform::<SceneUniform>(device);
         let pages = Pages::new(device, computes);
-        let layer = Layer::new(adapter, device, format, computes);
+        let layer_format = layer::blending_format(adapter, device);
         let culler = pages.layout.as_ref().map(|balls| Culler::new(device, &scene_layout, balls));
-        let tiler = (pages.layout.as_ref().zip(culler.as_ref()).filter(|_| layer.takes_tiles()))
-            .map(|(balls, culler)| Tiler::new(device, &scene_layout, balls, culler, layer.format));
+        let tiler = pages
+            .layout
+            .as_ref()
+            .zip(culler.as_ref())
+            .map(|(balls, culler)| Tiler::new(device, &scene_layout, balls, culler));
         let module = &pipeline::shader(device, "quads", quads::SOURCE);
         let parts =
             quads::Parts { module, scene: &scene_layout, pages: &pages, culler: culler.as_ref() };
         Self {
             scene_group: pipeline::group(device, &scene_layout, [scene.buffer.as_entire_binding()]),
             direct: (!format.color.is_srgb()).then(|| Quads::new(device, &parts, format)),
-            layered: Quads::new(device, &parts, layer.format.into()),
+            layered: Quads::new(device, &parts, layer_format.into()),
             scene,
             pages,
             sample: Sample::default(),
             origin: DVec2::ZERO,
-            layer,
+            layer_format,
+            layer: None,
+            compositor: Compositor::new(device, format, layer_format.into()),
             culler,
             tiler,
             software: adapter.get_info().device_type == wgpu::DeviceType::Cpu,
@@ -185,12 +192,16 @@ impl CircleRenderer {
 
     /// Lays the prepared circles over what `pass` holds, across its viewport.
     pub fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
-        match (self.prepared, &self.direct) {
-            (Some(Prepared { plan: Plan { painter: Painter::Direct, .. }, .. }), Some(quads)) => {
-                self.draw_quads(pass, quads, None);
-            }
-            (Some(_), _) => self.layer.render(pass),
-            (None, _) => {}
+        let Some(Prepared { plan, .. }) = self.prepared else { return };
+        if let (Painter::Direct, Some(quads)) = (plan.painter, &self.direct) {
+            return self.draw_quads(pass, quads, None);
+        }
+        let tiler = self.tiler_of(plan);
+        if let Some(tiler) = tiler {
+            tiler.show(pass, &self.compositor);
+        }
+        if let Some(layer) = &self.layer {
+            self.compositor.show(pass, layer, tiler.map(Tiler::show_quads));
         }
     }
 
@@ -203,7 +214,7 @@ impl CircleRenderer {
             circles,
             drawn: culler.and_then(Culler::survivor_count).unwrap_or(circles),
             cull_rounds: culler.map_or(0, Culler::round_count),
-            tiled: matches!(plan.painter, Painter::Tiles { .. }),
+            tiled: self.tiler_of(plan).is_some(),
             uploaded_bytes: self.uploaded_bytes,
         }
     }
@@ -222,7 +233,7 @@ impl CircleRenderer {
     /// Frees all that grows with the circles or the view, as any of it may be invalid.
     fn release(&mut self) {
         self.pages.clear();
-        self.layer.release();
+        self.layer = None;
         self.culler.iter_mut().for_each(Culler::release);
         self.tiler.iter_mut().for_each(Tiler::release);
     }
@@ -250,10 +261,17 @@ impl CircleRenderer {
             culler.prepare(device, queue, view.size_px, &self.pages.list, schedule);
         }
         if plan.painter != Painter::Direct {
-            self.layer.prepare(device, queue, view);
+            self.compositor.set_view(queue, view);
+            self.compositor.fit(
+                device,
+                &mut self.layer,
+                view.size_px,
+                self.layer_format,
+                wgpu::TextureUsages::empty(),
+            );
         }
         if let (Some(tiler), Painter::Tiles { entries }) = (&mut self.tiler, plan.painter) {
-            tiler.allocate(device, &self.layer, entries);
+            tiler.allocate(device, &self.compositor, view.size_px, entries);
         }
     }
 
@@ -266,23 +284,27 @@ impl CircleRenderer {
         plan: Plan,
     ) {
         let culler = self.culler.as_ref().filter(|_| plan.cull.is_some());
-        if let Some(culler) = culler {
-            culler.encode(device, encoder, &self.scene_group, &self.pages.list);
+        if let Some((culler, schedule)) = culler.zip(plan.cull) {
+            culler.encode(device, encoder, &self.scene_group, &self.pages.list, schedule);
         }
-        let tiler = self.tiler.as_mut().filter(|_| matches!(plan.painter, Painter::Tiles { .. }));
-        let fallback = tiler.and_then(|tiler| {
+        if let (Some(tiler), Painter::Tiles { .. }) = (&mut self.tiler, plan.painter) {
             let survivors = culler.map(|culler| &culler.survivors[0]);
-            tiler.encode(queue, encoder, &self.scene_group, &self.pages.list[0], survivors)
-        });
-        if let Some(layer) = self.layer.view().filter(|_| plan.painter != Painter::Direct) {
-            let load = match fallback {
-                Some(_) => wgpu::LoadOp::Load,
-                None => wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT),
-            };
-            let mut pass = pipeline::begin_pass(encoder, layer, load);
-            pass.set_viewport(0.0, 0.0, size_px.x as f32, size_px.y as f32, 0.0, 1.0);
-            self.draw_quads(&mut pass, &self.layered, fallback.as_ref());
+            tiler.encode(queue, encoder, &self.scene_group, &self.pages.list[0], survivors);
         }
+        if let Some(layer) = self.layer.as_ref().filter(|_| plan.painter != Painter::Direct) {
+            let tiler = self.tiler_of(plan);
+            let load = if tiler.is_some() { wgpu::LoadOp::Load } else { layer::CLEAR };
+            let mut pass = pipeline::begin_pass(encoder, &layer.view, load);
+            pass.set_viewport(0.0, 0.0, size_px.x as f32, size_px.y as f32, 0.0, 1.0);
+            if let Some(tiler) = tiler {
+                tiler.clear_for_quads(&mut pass, &self.compositor);
+            }
+            self.draw_quads(&mut pass, &self.layered, tiler.map(Tiler::draw_quads));
+        }
+    }
+
+    fn tiler_of(&self, plan: Plan) -> Option<&Tiler> {
+        self.tiler.as_ref().filter(|_| matches!(plan.painter, Painter::Tiles { .. }))
     }
 
     fn survivors(&self, page: usize) -> Option<&Survivors> {
@@ -290,15 +312,10 @@ impl CircleRenderer {
         self.culler.as_ref()?.survivors.get(page)
     }
 
-    fn draw_quads(
-        &self,
-        pass: &mut wgpu::RenderPass<'_>,
-        quads: &Quads,
-        arguments: Option<&wgpu::Buffer>,
-    ) {
+    fn draw_quads(&self, pass: &mut wgpu::RenderPass<'_>, quads: &Quads, order: Option<Indirect>) {
         pass.set_bind_group(0, &self.scene_group, &[]);
         for (index, page) in self.pages.list.iter().enumerate() {
-            quads.draw(pass, page, self.survivors(index), arguments);
+            quads.draw(pass, page, self.survivors(index), order);
         }
     }
 }

@@ -33,6 +33,8 @@ pub(super) struct Crowd {
     pub peak_layers: f32,
     /// Whether place follows paint order, so that the front circles hide only their neighbours.
     pub ordered: bool,
+    /// Whether any sampled circle is.
+    pub translucent: bool,
 }
 
 /// A sampled circle's quad, cut to the screen.
@@ -41,6 +43,18 @@ struct Quad {
     max: Vec2,
     /// The share of it that hides what is behind.
     opacity: f32,
+}
+
+impl Crowd {
+    /// Whether its balls are mostly edge.
+    pub fn is_small(&self) -> bool {
+        self.quad_side() < 12.0
+    }
+
+    /// The side of a typical quad.
+    pub fn quad_side(&self) -> f32 {
+        (self.fragments / self.on_screen.max(1.0)).sqrt()
+    }
 }
 
 impl Sample {
@@ -95,6 +109,7 @@ impl Sample {
         crowd.body_depth = spread_evenly.max(gathered / crowd.fragments);
         let mean_layers = crowd.fragments / bounds.size().element_product();
         crowd.peak_layers = cells.iter().map(|cell| cell.layers).fold(mean_layers, f32::max);
+        crowd.translucent = self.circles.iter().any(|circle| circle.color.a < 255);
         let front = Bounds::around(self.quads(scene).rev().take((count / 8).max(32)));
         let area = |bounds: Bounds| bounds.size().element_product();
         crowd.ordered = front.is_some_and(|front| area(front) < 0.35 * area(bounds));

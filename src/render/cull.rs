@@ -1,21 +1,22 @@
 //! Removal of hidden and off-screen balls, in one compute pass.
 //!
 //! A pixel is *closed* once the balls in front of it pass under 0.2% of the light. Balls are taken
-//! front to back in rounds. Each round has four steps:
+//! front to back in rounds. Each round has five steps:
 //!
-//! 1. `test` keeps the balls that touch an open pixel, with the box around those pixels.
-//! 2. `close_bodies` closes what their opaque bodies cover, 32 pixels at a time.
-//! 3. `deepen` adds their glow and edges to the optical depth of the pixels still open.
-//! 4. `shrink_blocks` updates the coarse boxes that let `test` reject most balls at once.
+//! 1. `sift` drops the balls that miss the box around the open pixels of each 32x32 block.
+//! 2. `test` keeps those of the rest that touch an open pixel, with the box around those pixels.
+//! 3. `close_bodies` closes what their opaque bodies cover, 32 pixels at a time.
+//! 4. `deepen` adds their glow and edges to the optical depth of the pixels still open.
+//! 5. `shrink_blocks` updates the blocks' boxes.
 //!
-//! Steps 2 and 3 commute between balls, so the result does not depend on thread order. At the end,
+//! Steps 3 and 4 commute between balls, so the result does not depend on thread order. At the end,
 //! `list` packs the survivors in paint order for one indirect draw.
 //!
 //! Turned down: painting each round and reading the light back from the picture. That needs a
 //! render pass and a read of the whole target for every round, so rounds must be few and wasteful.
 
 use super::pages::{Page, Pages};
-use super::pipeline::{self, Mirror, READ, WRITE, dispatch, head_of, wgsl};
+use super::pipeline::{self, Mirror, READ, WRITE, dispatch, dispatch_as_ordered, head_of, wgsl};
 use super::plan::{MOST_ROUNDS, Schedule};
 use super::readback::Readback;
 use bytemuck::{Pod, Zeroable};
@@ -29,7 +30,8 @@ pub(super) const TALLY_HEAD: usize = 32 + 8 * MOST_ROUNDS + 4 * (256 + 16384);
 pub(super) const TALLY_DISPATCH: u64 = 16;
 /// Enough for 64 full pages, a billion balls.
 const MOST_PAGES: usize = 64;
-/// `test` walks a ball's blocks on one thread, and Mesa's software driver ends loops after 65,535 turns.
+/// `sift` walks a ball's blocks on one thread, and Mesa's software driver ends loops after 65,535
+/// turns.
 const MOST_PIXELS: u64 = 1 << 25;
 
 /// `Round` in cull.wgsl, padded to the largest alignment that a uniform offset may need.
@@ -143,8 +145,8 @@ impl Culler {
 
     pub fn can_handle(limits: &wgpu::Limits, size_px: UVec2, pages: &Pages) -> bool {
         let pixels = size_px.as_u64vec2().element_product();
-        let most_bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
-        pixels <= MOST_PIXELS.min(most_bytes / 4) && pages.list.len() <= MOST_PAGES
+        pixels <= MOST_PIXELS.min(pipeline::largest_binding(limits) as u64 / 4)
+            && pages.list.len() <= MOST_PAGES
     }
 
     pub fn allocate_survivors(&self, device: &wgpu::Device, capacity: usize) -> Survivors {
@@ -247,9 +249,10 @@ impl Culler {
         encoder: &mut wgpu::CommandEncoder,
         scene: &wgpu::BindGroup,
         pages: &[Page],
+        schedule: Schedule,
     ) {
         let Some(screen) = &self.screen else { return };
-        let depth = (self.rounds.len() > 1).then_some(&screen.depth);
+        let depth = schedule.deepen.then_some(&screen.depth);
         for buffer in
             self.survivors.iter().map(|page| &page.tally).chain([&screen.mask]).chain(depth)
         {
@@ -269,15 +272,12 @@ impl Culler {
             dispatch(&mut pass, &self.size_dispatches, 1);
             pass.set_bind_group(3, &screen.group, &offset);
             let by_ball = u64::from(round.number) * 32;
-            pass.set_pipeline(&self.test);
-            pass.dispatch_workgroups_indirect(&screen.dispatches, by_ball);
+            dispatch_as_ordered(&mut pass, &self.test, &screen.dispatches, by_ball);
             if nth + 1 < self.rounds.len() {
-                for step in [&self.close_bodies, &self.deepen]
-                    .into_iter()
-                    .take(if nth as f32 >= super::plan::knob("SKIP", 0.0) { 2 } else { 1 })
-                {
-                    pass.set_pipeline(step);
-                    pass.dispatch_workgroups_indirect(&screen.dispatches, by_ball + 16);
+                let by_rows = by_ball + 16;
+                dispatch_as_ordered(&mut pass, &self.close_bodies, &screen.dispatches, by_rows);
+                if schedule.deepen {
+                    dispatch_as_ordered(&mut pass, &self.deepen, &screen.dispatches, by_rows);
                 }
                 dispatch(&mut pass, &self.shrink_blocks, blocks(screen.size_px));
             }

@@ -1,13 +1,13 @@
-//! The offscreen picture of the balls, in gamma space and with more than eight bits where the
-//! device can blend them, and the draw that lays it over the host's picture.
+//! Offscreen pictures of the balls, in gamma space, and the draw that lays one over the host's.
 
-use super::pipeline::{self, Mirror, PassFormat, Strip, UNIFORM, wgsl};
+use super::pipeline::{self, Indirect, Mirror, PassFormat, Strip, UNIFORM, wgsl};
 use super::{View, tiles::TILE};
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
 use wgpu::{TextureFormat, TextureUsages};
 
 pub(super) const SOURCE: &str = wgsl!("blend", "layer");
+pub(super) const CLEAR: wgpu::LoadOp<wgpu::Color> = wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT);
 
 /// `Surface` in blend.wgsl.
 #[repr(C)]
@@ -35,40 +35,34 @@ impl SurfaceUniform {
     }
 }
 
-struct Image {
-    view: wgpu::TextureView,
+/// Premultiplied colours, rounded up to whole tiles.
+pub(super) struct Layer {
+    pub view: wgpu::TextureView,
     group: wgpu::BindGroup,
-    size_px: UVec2,
+    pub size_px: UVec2,
 }
 
-pub(super) struct Layer {
-    pub format: TextureFormat,
-    usage: TextureUsages,
-    pipeline: wgpu::RenderPipeline,
+/// The most precise format that the device can blend quads into.
+pub(super) fn blending_format(adapter: &wgpu::Adapter, device: &wgpu::Device) -> TextureFormat {
+    let half = adapter.get_texture_format_features(TextureFormat::Rgba16Float);
+    if device.features().contains(wgpu::Features::FLOAT32_BLENDABLE) {
+        TextureFormat::Rgba32Float
+    } else if half.allowed_usages.contains(TextureUsages::RENDER_ATTACHMENT) {
+        TextureFormat::Rgba16Float
+    } else {
+        TextureFormat::Rgba8Unorm
+    }
+}
+
+pub(super) struct Compositor {
+    over_host: wgpu::RenderPipeline,
+    onto_layer: wgpu::RenderPipeline,
     layout: wgpu::BindGroupLayout,
     surface: Mirror,
-    image: Option<Image>,
 }
 
-impl Layer {
-    pub fn new(
-        adapter: &wgpu::Adapter,
-        device: &wgpu::Device,
-        host: PassFormat,
-        storage: bool,
-    ) -> Self {
-        let half = adapter.get_texture_format_features(TextureFormat::Rgba16Float);
-        let format = if device.features().contains(wgpu::Features::FLOAT32_BLENDABLE)
-            && super::plan::knob("F32", 1.0) > 0.0
-        {
-            TextureFormat::Rgba32Float
-        } else if half.allowed_usages.contains(TextureUsages::RENDER_ATTACHMENT) {
-            TextureFormat::Rgba16Float
-        } else {
-            TextureFormat::Rgba8Unorm
-        };
-        let mut usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
-        usage.set(TextureUsages::STORAGE_BINDING, storage && format != TextureFormat::Rgba8Unorm);
+impl Compositor {
+    pub fn new(device: &wgpu::Device, host: PassFormat, layer: PassFormat) -> Self {
         let texture = wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float { filterable: false },
             view_dimension: wgpu::TextureViewDimension::D2,
@@ -86,42 +80,61 @@ impl Layer {
             groups: &[&layout],
             constants: &SurfaceUniform::constants(host),
         };
-        let (pipeline, surface) =
-            (strip.build(device, host), Mirror::uniform::<SurfaceUniform>(device));
-        Self { format, usage, pipeline, layout, surface, image: None }
+        Self {
+            over_host: strip.build(device, host),
+            onto_layer: Strip { constants: &SurfaceUniform::constants(layer), ..strip }
+                .build_with(device, layer, None),
+            surface: Mirror::uniform::<SurfaceUniform>(device),
+            layout,
+        }
     }
 
-    pub fn release(&mut self) {
-        self.image = None;
-    }
-
-    pub fn takes_tiles(&self) -> bool {
-        self.usage.contains(TextureUsages::STORAGE_BINDING)
-    }
-
-    pub fn view(&self) -> Option<&wgpu::TextureView> {
-        self.image.as_ref().map(|image| &image.view)
-    }
-
-    pub fn prepare(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, view: &View) {
+    pub fn set_view(&mut self, queue: &wgpu::Queue, view: &View) {
         self.surface.set(queue, &[SurfaceUniform::new(view)]);
-        let size_px = view.size_px.map(|side| side.next_multiple_of(TILE));
-        if self.image.as_ref().is_some_and(|image| image.size_px == size_px) {
-            return;
-        }
-        self.image = None;
-        let view = pipeline::texture(device, size_px, self.format, self.usage);
-        let bindings =
-            [self.surface.buffer.as_entire_binding(), wgpu::BindingResource::TextureView(&view)];
-        self.image =
-            Some(Image { group: pipeline::group(device, &self.layout, bindings), view, size_px });
     }
 
-    pub fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
-        if let Some(image) = &self.image {
-            pass.set_pipeline(&self.pipeline);
-            pass.set_bind_group(0, &image.group, &[]);
-            pass.draw(0..3, 0..1);
-        }
+    /// The layer in `slot`, made anew if it is not for a view of this size.
+    pub fn fit<'a>(
+        &self,
+        device: &wgpu::Device,
+        slot: &'a mut Option<Layer>,
+        size_px: UVec2,
+        format: TextureFormat,
+        usage: TextureUsages,
+    ) -> &'a Layer {
+        let size_px = size_px.map(|side| side.next_multiple_of(TILE));
+        slot.take_if(|layer| layer.size_px != size_px);
+        slot.get_or_insert_with(|| {
+            let usage = usage | TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+            let view = pipeline::texture(device, size_px, format, usage);
+            let bindings = [
+                self.surface.buffer.as_entire_binding(),
+                wgpu::BindingResource::TextureView(&view),
+            ];
+            Layer { group: pipeline::group(device, &self.layout, bindings), view, size_px }
+        })
+    }
+
+    /// Lays `layer` over the pass, unless `order` says not to.
+    pub fn show(&self, pass: &mut wgpu::RenderPass<'_>, layer: &Layer, order: Option<Indirect>) {
+        layer.cover(pass, &self.over_host, order);
+    }
+
+    /// Replaces all that a pass on another layer holds with `layer`, if `order` says so.
+    pub fn copy(&self, pass: &mut wgpu::RenderPass<'_>, layer: &Layer, order: Indirect) {
+        layer.cover(pass, &self.onto_layer, Some(order));
+    }
+}
+
+impl Layer {
+    fn cover(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        pipeline: &wgpu::RenderPipeline,
+        order: Option<Indirect>,
+    ) {
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, &self.group, &[]);
+        pipeline::draw(pass, 3, 1, order);
     }
 }

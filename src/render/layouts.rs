@@ -32,8 +32,7 @@ fn uniforms_match_their_shaders() {
     );
     assert_eq!(members(cull::SOURCE, "Round"), offsets!(cull::Round: first, end, number, lanes));
     assert_eq!(size_of::<cull::Round>(), 256);
-    let tiles = tiles::source(wgpu::TextureFormat::Rgba16Float);
-    assert_eq!(members(&tiles, "Job"), offsets!(tiles::Job: balls, culled));
+    assert_eq!(members(tiles::SOURCE, "Job"), offsets!(tiles::Job: balls, culled));
 }
 
 #[test]
@@ -43,7 +42,8 @@ fn storage_buffers_have_the_heads_that_are_allocated() {
     assert_eq!(tally[1], ("dispatch".into(), cull::TALLY_DISPATCH as usize));
     assert_eq!(tally[3].1 - tally[2].1, 8 * plan::MOST_ROUNDS);
     assert_eq!(tally[5], ("shown".into(), cull::TALLY_HEAD));
-    let bins = members(&tiles::source(wgpu::TextureFormat::Rgba32Float), "Bins");
-    assert_eq!(bins[0], ("fallback_draw".into(), 0));
-    assert_eq!(bins[3], ("tiles".into(), tiles::BINS_HEAD));
+    assert_eq!(members(tiles::SOURCE, "Bins")[3], ("tiles".into(), tiles::BINS_HEAD));
+    assert_eq!(members(tiles::SOURCE, "Tile")[2], ("busy".into(), tiles::TILE_BYTES - 4));
+    let orders = offsets!(tiles::Orders: paint, show_tiles, draw_quads, show_quads);
+    assert_eq!(members(tiles::SOURCE, "Orders"), orders);
 }

@@ -148,6 +148,26 @@ pub(super) fn dispatch(
     pass.dispatch_workgroups(groups.div_ceil(rows), rows, 1);
 }
 
+/// Runs as many groups as the GPU has written at `offset` in `orders`.
+pub(super) fn dispatch_as_ordered(
+    pass: &mut wgpu::ComputePass,
+    pipeline: &wgpu::ComputePipeline,
+    orders: &wgpu::Buffer,
+    offset: u64,
+) {
+    pass.set_pipeline(pipeline);
+    pass.dispatch_workgroups_indirect(orders, offset);
+}
+
+/// The bytes of the largest buffer that a shader can bind as storage.
+pub(super) fn largest_binding(limits: &wgpu::Limits) -> usize {
+    limits
+        .max_storage_buffer_binding_size
+        .min(limits.max_buffer_size)
+        .try_into()
+        .unwrap_or(usize::MAX)
+}
+
 /// A strip of triangles whose fragment entry point `paint` gives premultiplied colours.
 pub(super) struct Strip<'a> {
     pub module: &'a wgpu::ShaderModule,
@@ -158,7 +178,17 @@ pub(super) struct Strip<'a> {
 }
 
 impl Strip<'_> {
+    /// A pipeline that lays its colours over the target's.
     pub fn build(&self, device: &wgpu::Device, format: PassFormat) -> wgpu::RenderPipeline {
+        self.build_with(device, format, Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING))
+    }
+
+    pub fn build_with(
+        &self,
+        device: &wgpu::Device,
+        format: PassFormat,
+        blend: Option<wgpu::BlendState>,
+    ) -> wgpu::RenderPipeline {
         let options =
             wgpu::PipelineCompilationOptions { constants: self.constants, ..Default::default() };
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -182,7 +212,7 @@ impl Strip<'_> {
                 compilation_options: options,
                 targets: &[Some(wgpu::ColorTargetState {
                     format: format.color,
-                    blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                    blend,
                     write_mask: wgpu::ColorWrites::ALL,
                 })],
             }),
@@ -201,6 +231,26 @@ pub(super) const fn instances<T>(
         step_mode: wgpu::VertexStepMode::Instance,
         attributes,
     })
+}
+
+/// Where the GPU has written a draw's arguments.
+#[derive(Clone, Copy)]
+pub(super) struct Indirect<'a> {
+    pub buffer: &'a wgpu::Buffer,
+    pub offset: u64,
+}
+
+/// Draws as given, unless the GPU decides.
+pub(super) fn draw(
+    pass: &mut wgpu::RenderPass<'_>,
+    vertices: u32,
+    instances: u32,
+    order: Option<Indirect>,
+) {
+    match order {
+        Some(Indirect { buffer, offset }) => pass.draw_indirect(buffer, offset),
+        None => pass.draw(0..vertices, 0..instances),
+    }
 }
 
 /// Opens a pass on one colour attachment.

@@ -2,7 +2,7 @@
 
 use super::cull::{Culler, Survivors};
 use super::pages::{Page, Pages};
-use super::pipeline::{PassFormat, Strip, instances, wgsl};
+use super::pipeline::{self, Indirect, PassFormat, Strip, instances, wgsl};
 use crate::Color;
 use glam::Vec2;
 
@@ -47,13 +47,13 @@ impl Quads {
         Self { every_ball: every_ball.build(device, format), shown_ball }
     }
 
-    /// Draws one page. `arguments`, if given, override how many.
+    /// Draws one page. `order`, if given, overrides how many.
     pub fn draw(
         &self,
         pass: &mut wgpu::RenderPass<'_>,
         page: &Page,
         survivors: Option<&Survivors>,
-        arguments: Option<&wgpu::Buffer>,
+        order: Option<Indirect>,
     ) {
         if let Some((pipeline, survivors)) = self.shown_ball.as_ref().zip(survivors) {
             pass.set_pipeline(pipeline);
@@ -66,9 +66,8 @@ impl Quads {
                 pass.set_vertex_buffer(slot, stream.slice(..));
             }
         }
-        match arguments.or(survivors.map(|survivors| &survivors.tally)) {
-            Some(arguments) => pass.draw_indirect(arguments, 0),
-            None => pass.draw(0..4, 0..page.len as u32),
-        }
+        let all_survivors =
+            survivors.map(|survivors| Indirect { buffer: &survivors.tally, offset: 0 });
+        pipeline::draw(pass, 4, page.len as u32, order.or(all_survivors));
     }
 }

@@ -85,7 +85,9 @@ fn balls_sorted_by_position() {
     let mut circles = scatter(10, 40_000, Vec2::ZERO, AREA, 9.0..=24.0);
     for axis in [0, 1] {
         circles.sort_by(|a, b| a.position[axis].total_cmp(&b.position[axis]));
-        assert_culled(check("sorted", &circles), 30_000);
+        let stats = check("sorted", &circles);
+        // On a hardware adapter, this few balls do not repay so many rounds.
+        assert_eq!(stats.drawn < 30_000, crate::GPU.is_software(), "{stats:?}");
     }
 }
 
@@ -121,7 +123,16 @@ fn quads_stand_in_when_tiles_overflow() {
     with_plate[40_001] = Circle::new(200.0, 150.0, 145.0, Color::WHITE);
     assert!(check("a plate in dust", &with_plate).tiled);
     let clump = scatter(16, 5_000, Vec2::splat(50.0), Vec2::splat(51.0), 0.02..=0.05);
-    assert!(check("a clump in dust", &[dust, clump].concat()).tiled);
+    assert!(check("a clump in dust", &[&dust[..], &clump].concat()).tiled);
+    // The longest list that is still tiled.
+    assert!(check("a full tile", &[&clump[..2_950], &dust[..]].concat()).tiled);
+
+    let mut easel = Easel::new();
+    let first = easel.draw(SIZE, &with_plate, Method::Fastest);
+    assert!(
+        easel.draw(SIZE, &with_plate, Method::Fastest) == first,
+        "the fallback starts from a blank layer"
+    );
 }
 
 #[test]
