@@ -1,4 +1,16 @@
 //! A GPU renderer and sandbox for millions of moving circles.
+//!
+//! | You want | Start at | Feature |
+//! | --- | --- | --- |
+//! | A window, camera and recording for your own circles | `Simulation` | `window` |
+//! | Your own HUD and controls in that window | `app::App` | `window` |
+//! | Circles inside your own wgpu or egui pass | [`render::CircleRenderer`] | none |
+//! | A picture with no display | [`target::Offscreen`] | none |
+//! | The physics, with no GPU | [`sim::World`] | none |
+//! | Particle data, pictures, films, scenes and saves | `formats`, `scene` | `formats` |
+//!
+//! Screen lengths are logical pixels from the top left, unless a name ends in `_px`. Colours are
+//! 8-bit sRGB and blend in gamma space. Later circles are painted over earlier ones.
 
 #[cfg(feature = "text")]
 pub mod app;
@@ -20,3 +32,7 @@ pub use color::{Color, ParseColorError};
 pub use glam::{self, DVec2, UVec2, Vec2};
 pub use picture::Picture;
 pub use wgpu;
+
+#[cfg(all(doctest, feature = "window"))]
+#[doc = concat!(include_str!("../README.md"), include_str!("../docs/library.md"))]
+struct Manual;
