@@ -1,4 +1,4 @@
-//! Your own simulation in a window: 200,000 circles that chase the pointer.
+//! Your own simulation in a window: 100,000 circles that chase the pointer.
 
 use ballstorm::{Circle, Color, Simulation, Vec2};
 
@@ -7,7 +7,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let color = Color::viridis(rand::random());
         Circle::new(rand::random_range(0.0..920.0), rand::random_range(0.0..620.0), 1.5, color)
     };
-    let circles: Vec<Circle> = (0..200_000).map(dot).collect();
+    let circles: Vec<Circle> = (0..100_000).map(dot).collect();
     let mut speeds = vec![Vec2::ZERO; circles.len()];
 
     let simulation = Simulation::new(circles, move |circles, step| {

@@ -1,4 +1,4 @@
-//! Two galaxies collide: 300,000 stars in the pull of two cores and of your pointer.
+//! Two galaxies collide: 100,000 stars in the pull of two cores and of your pointer.
 //!
 //! Shows a world in your own units, a style, keys and the mouse, threads, and recording.
 //! Hold the left button to attract, and press T to reverse time. Give a file name, such as
@@ -10,7 +10,7 @@ use ballstorm::{Circle, Color, Simulation, Vec2};
 use rayon::prelude::*;
 use std::f32::consts::TAU;
 
-const STARS_A_GALAXY: usize = 150_000;
+const STARS_A_GALAXY: usize = 50_000;
 
 #[derive(Clone, Copy)]
 struct Core {
@@ -27,8 +27,7 @@ fn pull(source: Vec2, at: Vec2) -> Vec2 {
 
 /// A star on a round orbit, and its velocity.
 fn star(core: Core, tint: Color) -> (Circle, Vec2) {
-    let offset =
-        Vec2::from_angle(rand::random_range(0.0..TAU)) * rand::random_range(0.2f32..1.0).powi(2);
+    let offset = Vec2::from_angle(rand::random_range(0.0..TAU)) * rand::random_range(0.1..1.0);
     let speed = (pull(Vec2::ZERO, offset).length() * offset.length()).sqrt();
     let circle = Circle { position: core.position + offset, radius: 0.6, color: tint };
     (circle, core.velocity + offset.normalize().perp() * speed)
@@ -39,7 +38,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         position: Vec2::new(1.8, 0.0) * side,
         velocity: Vec2::new(-0.12, 0.24) * side,
     });
-    let tints = [Color::rgba(120, 190, 255, 110), Color::rgba(255, 170, 110, 110)];
+    let tints = [Color::rgba(120, 190, 255, 170), Color::rgba(255, 170, 110, 170)];
     let (circles, mut velocities): (Vec<_>, Vec<_>) =
         (0..2 * STARS_A_GALAXY).map(|nth| star(cores[nth % 2], tints[nth % 2])).unzip();
 

@@ -76,7 +76,7 @@ impl Painters {
         };
         app.draw(&mut canvas);
         if canvas.shell.hud {
-            let top = canvas.frame_rate_and_notice();
+            let top = canvas.notice_and_frame_rate();
             match canvas.shell.panel {
                 Some(Panel::Help) => canvas.help_panel(top, app.help()),
                 Some(Panel::Timings) => canvas.timings_panel(top),

@@ -1,9 +1,8 @@
 //! The two panels that a key opens: help and timings.
 
-use super::hud::{ACCENT_COLOR, MARGIN, PANEL_COLOR, QUIET_COLOR, TEXT_COLOR, fps_color};
+use super::hud::{ACCENT_COLOR, BACKING, MARGIN, QUIET_COLOR, TEXT_COLOR, fps_color};
 use super::timings::GRAPH_FRAMES;
 use super::{Canvas, HelpLine, wording};
-use crate::Color;
 use crate::render::{Shape, TextStyle};
 use glam::Vec2;
 use std::fmt::{self, Display};
@@ -13,7 +12,6 @@ const PADDING: Vec2 = Vec2::new(14.0, 10.0);
 const ROW: f32 = 21.0;
 const GAP: f32 = 18.0;
 const PLAIN: TextStyle = TextStyle::new(15.0, TEXT_COLOR);
-const BACKING: Color = PANEL_COLOR.with_alpha(232);
 
 struct Millis(Option<Duration>);
 

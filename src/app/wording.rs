@@ -67,18 +67,18 @@ pub(super) const PAUSED: Phrase = Phrase::new("已暂停 · 空格继续", "Paus
 
 pub(super) const SHELL_HELP: &[HelpLine] = &[
     HelpLine::new(Phrase::new("空格", "Space"), "暂停或继续", "Pause or resume"),
-    HelpLine::keys(".", "前进一步", "One tick"),
+    HelpLine::new(Phrase::new(". 句点", ". (period)"), "前进一步", "One tick"),
     HelpLine::new(
-        Phrase::new("Ctrl+滚轮  +  -", "Ctrl+wheel  +  -"),
+        Phrase::new("Ctrl+滚轮 / + / -", "Ctrl+wheel / + / -"),
         "缩放（也可捏合）",
         "Zoom (or pinch)",
     ),
     HelpLine::new(Phrase::new("中键或 Alt 拖动", "Middle or Alt drag"), "平移", "Pan"),
-    HelpLine::keys("Home  0", "显示全部", "Fit the view"),
-    HelpLine::keys("F3  I", "性能", "Timings"),
-    HelpLine::keys("F11  F", "全屏", "Full screen"),
-    HelpLine::keys("F12  P", "保存截图", "Save a picture"),
+    HelpLine::keys("Home / 0", "显示全部", "Fit the view"),
+    HelpLine::keys("F3 / I", "性能", "Timings"),
+    HelpLine::keys("F11 / F", "全屏", "Full screen"),
+    HelpLine::keys("F12 / P", "保存截图", "Save a picture"),
     HelpLine::keys("L", "English", "中文"),
-    HelpLine::keys("F1  H", "帮助", "Help"),
+    HelpLine::keys("F1 / H", "帮助", "Help"),
     HelpLine::keys("Esc", "退出", "Quit"),
 ];

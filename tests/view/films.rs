@@ -1,6 +1,6 @@
 //! `view --out` to a film.
 
-use crate::{common::fails, *};
+use crate::*;
 
 const POUR: &str = "view pour.dump --color-by vy --size 201x151";
 
@@ -52,7 +52,7 @@ fn a_missing_or_failing_ffmpeg_leaves_the_earlier_film() {
         view.env("PATH", &programs);
         view
     };
-    fails(&mut view(), 1, "cannot run ffmpeg");
+    common::fails(&mut view(), 1, "cannot run ffmpeg");
     fs::create_dir(&programs).unwrap();
     for (script, cause) in
         [("echo no such codec >&2; exit 1", "no such codec"), ("", "ffmpeg failed")]
@@ -60,7 +60,7 @@ fn a_missing_or_failing_ffmpeg_leaves_the_earlier_film() {
         // Written by another process: a file that this one has open cannot be run by its children.
         let write = "printf '#!/bin/sh\\n%s\\n' \"$0\" > ffmpeg && chmod +x ffmpeg";
         succeeds(Command::new("sh").args(["-c", write, script]).current_dir(&programs));
-        fails(&mut view(), 1, cause);
+        common::fails(&mut view(), 1, cause);
     }
     assert_eq!(fs::read(folder.0.path().join("a.mp4")).unwrap(), b"earlier");
     assert_eq!(names_in(&folder, "."), ["a.mp4", "bin", "pour.dump"]);

@@ -5,7 +5,7 @@ use crate::export::FilmOptions;
 use crate::failure::wrong_call;
 use crate::sandbox::Sandbox;
 use crate::scene_options::{SceneOptions, run_ticks};
-use crate::values;
+use crate::{progress, values};
 use ballstorm::app::Headless;
 use ballstorm::formats::{self, Output};
 use std::path::PathBuf;
@@ -49,7 +49,9 @@ pub fn run(options: &RenderOptions, shared: &Shared) -> anyhow::Result<()> {
     }
     let mut world = scene.build()?;
     if output == Output::Csv {
-        run_ticks(&mut world, options.ticks);
+        // A large table takes seconds, and Ctrl+C must not leave its draft behind.
+        progress::catch_interrupts()?;
+        run_ticks(&mut world, options.ticks)?;
         return Ok(formats::write_balls_csv(
             out,
             world.balls(),
@@ -60,7 +62,7 @@ pub fn run(options: &RenderOptions, shared: &Shared) -> anyhow::Result<()> {
 
     let mut headless = Headless::new(&shared.shell_options(world.window_size()))?;
     let Output::Film(kind) = output else {
-        run_ticks(&mut world, options.ticks);
+        run_ticks(&mut world, options.ticks)?;
         let mut sandbox = Sandbox::offscreen(world, &mut headless, options.hud);
         return Ok(formats::write_png(out, &headless.picture(&mut sandbox)?)?);
     };
@@ -70,10 +72,14 @@ pub fn run(options: &RenderOptions, shared: &Shared) -> anyhow::Result<()> {
     let size_px = headless.shell.view().size_px;
     // The first ticks wait until the film is known to be writable.
     let mut sandbox = Sandbox::offscreen(world, &mut headless, options.hud);
-    let mut lead_in = options.ticks;
+    let (mut lead_in, mut next_frame) = (options.ticks, 0);
     film.write(out, kind, size_px, length, |frame| {
-        sandbox.run_ticks(std::mem::take(&mut lead_in));
-        headless.seek(&mut sandbox, frame, fps);
+        sandbox.run_ticks(std::mem::take(&mut lead_in))?;
+        // The frames before a range are not drawn, but their ticks must run.
+        for passed in std::mem::replace(&mut next_frame, frame + 1)..=frame {
+            progress::check_interrupt()?;
+            headless.seek(&mut sandbox, passed, fps);
+        }
         Ok(headless.picture(&mut sandbox)?)
     })
 }

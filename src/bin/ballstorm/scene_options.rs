@@ -132,8 +132,10 @@ pub fn limit_balls(world: &mut World, will_collide: bool) -> Result<(), SimError
 }
 
 /// Runs the ticks that come before a picture or a measurement.
-pub fn run_ticks(world: &mut World, ticks: u64) {
+pub fn run_ticks(world: &mut World, ticks: u64) -> anyhow::Result<()> {
     for _ in progress::bar("ticks", ticks).wrap_iter(0..ticks) {
+        progress::check_interrupt()?;
         world.tick();
     }
+    Ok(())
 }

@@ -45,14 +45,14 @@ impl Bench {
     ) -> anyhow::Result<Measurement> {
         let size = world.window_size();
         self.headless.resize(size)?;
-        run_ticks(&mut world, ticks);
+        run_ticks(&mut world, ticks)?;
         let mut twin = world.clone();
         let mut sandbox = Sandbox::offscreen(world, &mut self.headless, true);
 
         // Drivers compile and allocate on first use.
         let (started, mut peak_memory_bytes) = (Instant::now(), 0);
         for _ in (0..3).take_while(|&nth| nth == 0 || started.elapsed() < Duration::from_secs(2)) {
-            sandbox.run_ticks(0);
+            sandbox.run_ticks(0)?;
             self.headless.draw(&mut sandbox)?;
             self.headless.gpu().wait()?;
             peak_memory_bytes = machine::resident_bytes().max(peak_memory_bytes);

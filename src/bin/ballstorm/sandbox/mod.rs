@@ -71,10 +71,10 @@ impl Sandbox {
     }
 
     /// Ticks on this thread. With none, it only makes the next frame upload the balls again.
-    pub fn run_ticks(&mut self, ticks: u64) {
+    pub fn run_ticks(&mut self, ticks: u64) -> anyhow::Result<()> {
         match self.ticker.edit() {
             Some(game) if ticks > 0 => run_ticks(&mut game.world, ticks),
-            _ => {}
+            _ => Ok(()),
         }
     }
 

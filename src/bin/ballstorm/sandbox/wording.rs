@@ -24,15 +24,15 @@ pub const HELP: &[HelpLine] = &[
     ),
     HelpLine::keys("B", "在指针处引爆", "Blast at the pointer"),
     HelpLine::keys("K", "抛起所有球", "Throw every ball up"),
-    HelpLine::keys("↑  ↓", "球数乘以或除以十", "Ten times more or fewer"),
+    HelpLine::keys("↑ / ↓", "球数乘以或除以十", "Ten times more or fewer"),
     HelpLine::keys("R", "重新开始", "Restart"),
     HelpLine::keys("Ctrl+Z", "找回移除的球", "Bring removed balls back"),
     HelpLine::keys("C", COLLISIONS.zh, COLLISIONS.en),
     HelpLine::keys("V", SPEED_COLORS.zh, SPEED_COLORS.en),
     HelpLine::keys("A", AUTO_THROW.zh, AUTO_THROW.en),
     HelpLine::keys("1 – 7", "切换场景", "Switch scene"),
-    HelpLine::keys("F5  S", "保存状态", "Save the state"),
-    HelpLine::keys("F9  O", "读取状态", "Open the saved state"),
+    HelpLine::keys("F5 / S", "保存状态", "Save the state"),
+    HelpLine::keys("F9 / O", "读取状态", "Open the saved state"),
 ];
 
 /// The line in the status panel.
