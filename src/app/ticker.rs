@@ -34,8 +34,12 @@ pub trait Ticking: Send + 'static {
     }
 }
 
+type Change<T> = Box<dyn FnOnce(&mut T) + Send>;
+
 struct Load<T> {
     state: T,
+    /// Takes the place of the ticks.
+    change: Option<Change<T>>,
     /// The positions before the last tick, or nothing if the picture must snap.
     earlier: Vec<Vec2>,
     ticks: u32,
@@ -57,6 +61,9 @@ pub struct Ticker<T> {
 impl<T: Ticking> Load<T> {
     fn run(&mut self, hurry: &AtomicBool) {
         const BATCH: usize = 1 << 16;
+        if let Some(change) = self.change.take() {
+            return change(&mut self.state);
+        }
         let (started, mut done, mut remembered) = (Instant::now(), 0, false);
         while done < self.ticks && (done == 0 || !hurry.load(Ordering::Relaxed)) {
             done += 1;
@@ -91,8 +98,14 @@ impl<T: Ticking> Ticker<T> {
                 }
             }
         });
-        let load =
-            Load { state, earlier: Vec::new(), ticks: 0, smooth: false, tick_time: Duration::ZERO };
+        let load = Load {
+            state,
+            change: None,
+            earlier: Vec::new(),
+            ticks: 0,
+            smooth: false,
+            tick_time: Duration::ZERO,
+        };
         Self {
             home: Some(Box::new(load)),
             outbound,
@@ -108,38 +121,60 @@ impl<T: Ticking> Ticker<T> {
         if !shell.is_live() {
             self.collect(shell);
         }
-        let Some(mut load) = self.home.take() else { return };
         // With three ticks to a frame, blending the last two is work that nobody can see.
-        (load.ticks, load.smooth) = (ticks, shell.is_live() && ticks < 3);
+        let smooth = shell.is_live() && ticks < 3;
+        self.send(|load| (load.ticks, load.smooth) = (ticks, smooth));
+    }
+
+    /// Starts a change that may be slow, in place of ticks. It is dropped unless the state is home.
+    pub fn start_change(&mut self, change: impl FnOnce(&mut T) + Send + 'static) {
+        self.send(|load| load.change = Some(Box::new(change)));
+    }
+
+    fn send(&mut self, instruct: impl FnOnce(&mut Load<T>)) {
+        let Some(mut load) = self.home.take() else { return };
+        instruct(&mut load);
         self.hurry.store(false, Ordering::Relaxed);
         self.uploaded = None;
-        // If the worker has panicked, `collect` reports it.
+        // If the worker has panicked, `receive` reports it.
         let _ = self.outbound.send(load);
     }
 
-    /// Waits for the running ticks: briefly in a window, else for as long as they take. Returns the
+    /// Waits for the running work: briefly in a window, else for as long as it takes. Returns the
     /// state if it is home.
     ///
     /// # Panics
     /// If a tick panicked.
     pub fn collect(&mut self, shell: &mut Shell) -> Option<&T> {
-        if self.home.is_none() {
-            let patience = if shell.is_live() { PATIENCE } else { Duration::MAX };
-            let arrival = self.inbound.recv_timeout(patience).or_else(|_| {
-                self.hurry.store(true, Ordering::Relaxed);
-                self.inbound.recv_timeout(LAST_CALL)
-            });
-            match arrival {
-                Ok(load) => shell.record_step(self.home.insert(load).tick_time),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => {
-                    if let Some(Err(panic)) = self.worker.take().map(JoinHandle::join) {
-                        std::panic::resume_unwind(panic);
-                    }
+        self.receive(if shell.is_live() { PATIENCE } else { Duration::MAX });
+        let load = self.home.as_ref()?;
+        shell.record_step(load.tick_time);
+        Some(&load.state)
+    }
+
+    /// Waits for the running work, however long it takes, and gives the state up.
+    pub fn finish(mut self) -> Option<T> {
+        self.receive(Duration::MAX);
+        self.home.map(|load| load.state)
+    }
+
+    fn receive(&mut self, patience: Duration) {
+        if self.home.is_some() {
+            return;
+        }
+        let arrival = self.inbound.recv_timeout(patience).or_else(|_| {
+            self.hurry.store(true, Ordering::Relaxed);
+            self.inbound.recv_timeout(LAST_CALL)
+        });
+        match arrival {
+            Ok(load) => self.home = Some(load),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => {
+                if let Some(Err(panic)) = self.worker.take().map(JoinHandle::join) {
+                    std::panic::resume_unwind(panic);
                 }
             }
         }
-        self.state()
     }
 
     /// The state, if it is home.

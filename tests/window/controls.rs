@@ -3,8 +3,10 @@
 use crate::common::desktop::{Desktop, eventually};
 use crate::common::{mean_difference, succeeds};
 use crate::{after, paused, save_path};
+use ballstorm::formats::load_world;
 use ballstorm::sim::World;
 use ballstorm::{Color, Vec2};
+use std::os::unix::fs::MetadataExt;
 
 fn mean_speed(world: &World) -> f32 {
     let velocity = world.velocity();
@@ -130,12 +132,14 @@ fn a_save_resumes_bit_for_bit_and_a_damaged_one_changes_nothing() {
     window.send("key space sleep 0.3 key space");
     let saved = after(&window, "sleep 0.2");
     let good = std::fs::read(save_path(&desktop)).unwrap();
-    // The screenshot shows that the keys before it have been acted on.
     let open = |bytes: &[u8]| {
-        std::fs::write(save_path(&desktop), bytes).unwrap();
-        window.send("key 1 Down F9");
-        window.screenshot();
-        after(&window, "")
+        let path = save_path(&desktop);
+        std::fs::write(&path, bytes).unwrap();
+        let identity = || std::fs::metadata(&path).unwrap().ino();
+        let before = identity();
+        window.send("key 1 Down F9 F5");
+        eventually("the state is saved again", || (identity() != before).then_some(()));
+        load_world(&path, usize::MAX).unwrap()
     };
     assert_eq!(open(&good).state_hash(), saved.state_hash());
     assert_eq!(open(&good[..good.len() / 2]).len(), 30);
@@ -145,4 +149,13 @@ fn a_save_resumes_bit_for_bit_and_a_damaged_one_changes_nothing() {
     (0..12).for_each(|_| later.tick());
     let report = succeeds(&mut desktop.program("bench --load kept.save --ticks 10 --frames 2"));
     assert!(report.contains(&format!("{:016x}", later.state_hash())), "{report}");
+}
+
+#[test]
+fn a_save_just_before_quitting_is_finished() {
+    let desktop = Desktop::new(1000, 700);
+    let mut window = desktop.open(&mut desktop.program("--balls 200k --collide"));
+    window.send("key --delay 0 F5 Escape");
+    assert!(eventually("the program ends", || window.process.0.try_wait().unwrap()).success());
+    assert_eq!(load_world(save_path(&desktop), usize::MAX).unwrap().len(), 200_000);
 }

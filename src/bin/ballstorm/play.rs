@@ -19,7 +19,10 @@ pub fn run(options: &PlayOptions, shared: &Shared) -> anyhow::Result<()> {
     let scene = options.scene.for_window();
     let world = scene.build()?;
     let shell = Options { vsync: !options.no_vsync, ..shared.shell_options(world.window_size()) };
-    match app::run_window(&mut Sandbox::new(world, scene), &shell) {
+    let mut sandbox = Sandbox::new(world, scene);
+    let outcome = app::run_window(&mut sandbox, &shell);
+    sandbox.close();
+    match outcome {
         Err(error @ WindowError::NoDisplay(_)) => {
             let given = given_options();
             let scene = if options.scene.names_a_world() { "" } else { " --scene sandbox" };

@@ -85,6 +85,11 @@ impl SceneOptions {
 
     pub fn build(&self) -> anyhow::Result<World> {
         let mut world = self.load.as_deref().map_or_else(|| self.build_scene(), resume)?;
+        if world.is_classic() && (self.restitution.is_some() || self.friction.is_some()) {
+            crate::failure::note(
+                "note: --restitution and --friction act only while balls collide; add --collide",
+            );
+        }
         if self.auto_throw || self.classic {
             world.apply(Command::SetAutoThrow(self.auto_throw))?;
         }

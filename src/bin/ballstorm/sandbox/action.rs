@@ -1,26 +1,39 @@
-//! What the user's actions do to the world, once it is between ticks.
+//! What the user's actions do to the world. They run between ticks, on the tick thread, as some
+//! take seconds for a large crowd.
 
-use super::{Sandbox, game::Game, wording};
+use super::{game::Game, wording};
 use crate::scene_options::{SceneOptions, limit_balls, resume};
 use anyhow::{Context, anyhow};
-use ballstorm::app::Shell;
-use ballstorm::scene::{BUILT_IN, Scene};
+use ballstorm::app::Language;
+use ballstorm::scene::Scene;
 use ballstorm::sim::{Command, Rules, SimError, World};
 use ballstorm::{UVec2, Vec2, formats};
 use std::path::PathBuf;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
     Command(Command),
     ToggleAutoThrow,
     ToggleCollide,
     ToggleSpeedColors,
-    /// A position in the list of built-in scenes.
-    Scene(usize),
+    Scene {
+        name: &'static str,
+        window: Vec2,
+    },
     Save,
     Load,
-    /// The GPU had no room for the balls.
-    BackOff,
+    /// The GPU had no room for the balls, though it had for `fitted`.
+    BackOff {
+        fitted: usize,
+    },
+}
+
+pub enum Reply {
+    Notice(String),
+    GoHome,
+    Resize(UVec2),
+    /// Balls have jumped, so the picture must not blend.
+    Snap,
 }
 
 impl From<Command> for Action {
@@ -61,56 +74,55 @@ fn build_scene(name: &str, launch: &SceneOptions, window: Vec2) -> anyhow::Resul
     Ok(world)
 }
 
-impl Sandbox {
-    pub(super) fn carry_out_actions(&mut self, shell: &mut Shell) {
-        for action in std::mem::take(&mut self.actions) {
-            let roster = self.world().map(World::roster);
-            if let Err(error) = self.carry_out(action, shell) {
-                shell.notify(wording::refusal(shell.language, &error));
-            }
-            if self.world().map(World::roster) != roster {
-                self.ticker.snap();
-            }
+impl Game {
+    pub fn carry_out(&mut self, actions: Vec<Action>, language: Language) {
+        let roster = self.world.roster();
+        for action in actions {
+            let outcome = self.try_action(action, language);
+            let notice = outcome.unwrap_or_else(|error| Some(wording::refusal(language, &error)));
+            self.replies.extend(notice.map(Reply::Notice));
         }
+        self.replies.extend((self.world.roster() != roster).then_some(Reply::Snap));
     }
 
-    fn carry_out(&mut self, action: Action, shell: &mut Shell) -> anyhow::Result<()> {
-        let (language, Some(game)) = (shell.language, self.ticker.edit()) else { return Ok(()) };
-        let world = &mut game.world;
-        match action {
+    /// Returns what to tell the user.
+    fn try_action(&mut self, action: Action, language: Language) -> anyhow::Result<Option<String>> {
+        let world = &mut self.world;
+        Ok(Some(match action {
             Action::Command(Command::Undo) if !world.can_undo() => {
-                shell.notify(wording::NOTHING_TO_UNDO.get(language))
+                wording::NOTHING_TO_UNDO.get(language).into()
             }
             // A window cannot always take a saved size to the last fraction of a pixel.
             Action::Command(Command::Resize(size))
                 if std::mem::take(&mut self.just_resumed)
-                    && size.round().as_uvec2() == world.window_size() => {}
+                    && size.round().as_uvec2() == world.window_size() =>
+            {
+                return Ok(None);
+            }
             Action::Command(command) => {
-                let had_many = world.len() > 1;
+                let removes_many =
+                    world.len() > 1 && matches!(command, Command::Clear | Command::Fewer);
                 world.apply(command)?;
-                if had_many && matches!(command, Command::Clear | Command::Fewer) {
-                    shell.notify(wording::UNDO_HINT.get(language));
-                }
+                return Ok(removes_many.then(|| wording::UNDO_HINT.get(language).into()));
             }
             Action::ToggleAutoThrow => {
                 world.apply(Command::SetAutoThrow(!world.auto_throw()))?;
-                shell.notify(wording::switch(language, wording::AUTO_THROW, world.auto_throw()));
+                wording::switch(language, wording::AUTO_THROW, world.auto_throw())
             }
             Action::ToggleCollide => {
                 limit_balls(world, true)?;
                 let toggled = world.apply(Command::SetCollide(!world.collides()));
                 limit_balls(world, false).and(toggled)?;
-                shell.notify(wording::switch(language, wording::COLLISIONS, world.collides()));
+                wording::switch(language, wording::COLLISIONS, world.collides())
             }
             Action::ToggleSpeedColors => {
-                game.by_speed ^= true;
-                shell.notify(wording::switch(language, wording::SPEED_COLORS, game.by_speed));
+                self.by_speed ^= true;
+                wording::switch(language, wording::SPEED_COLORS, self.by_speed)
             }
-            Action::Scene(index) => {
-                let Some(scene) = BUILT_IN.get(index) else { return Ok(()) };
-                *game = Game::new(build_scene(scene.name, &self.launch, shell.view().size())?);
-                shell.go_home();
-                shell.notify(format!("{} {}", language.pick("场景", "Scene"), scene.name));
+            Action::Scene { name, window } => {
+                self.replace_world(build_scene(name, &self.launch, window)?);
+                self.replies.push(Reply::GoHome);
+                format!("{} {name}", language.pick("场景", "Scene"))
             }
             Action::Save => {
                 let path = save_path()?;
@@ -118,29 +130,27 @@ impl Sandbox {
                 std::fs::create_dir_all(folder)
                     .map_err(|cause| anyhow!("cannot make {}: {cause}", folder.display()))?;
                 formats::save_world(&path, world)?;
-                shell.notify(format!("{} {}", language.pick("已保存", "Saved"), path.display()));
+                format!("{} {}", language.pick("已保存", "Saved"), path.display())
             }
             Action::Load => {
                 let path = save_path()?;
                 if !path.exists() {
-                    shell.notify(wording::NOTHING_SAVED.get(language));
-                    return Ok(());
+                    return Ok(Some(wording::NOTHING_SAVED.get(language).into()));
                 }
-                *game = Game::new(resume(&path)?);
+                self.replace_world(resume(&path)?);
                 // The walls belong to the state, so the window must come to them.
-                if game.world.setup().world.is_none() {
-                    shell.request_size(game.world.window_size());
+                if self.world.setup().world.is_none() {
+                    self.replies.push(Reply::Resize(self.world.window_size()));
                 }
                 self.just_resumed = true;
-                shell.notify(format!("{} {}", language.pick("已读取", "Opened"), path.display()));
+                format!("{} {}", language.pick("已读取", "Opened"), path.display())
             }
-            Action::BackOff => {
-                let (wanted, limit) = (world.len(), self.fitted);
+            Action::BackOff { fitted } => {
+                let wanted = world.len();
                 world.apply(Command::Fewer)?;
-                world.apply(Command::SetBallLimit(wanted - 1))?;
-                return Err(SimError::TooManyBalls { wanted, limit }.into());
+                world.apply(Command::SetBallLimit(wanted.saturating_sub(1)))?;
+                return Err(SimError::TooManyBalls { wanted, limit: fitted }.into());
             }
-        }
-        Ok(())
+        }))
     }
 }

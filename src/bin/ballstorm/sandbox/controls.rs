@@ -4,6 +4,7 @@ use super::{Sandbox, action::Action};
 use ballstorm::Color;
 use ballstorm::app::{Button, Canvas, Event, Key, Shell};
 use ballstorm::render::Shape;
+use ballstorm::scene::BUILT_IN;
 use ballstorm::sim::{Command, Hand, Tool};
 
 /// Tools reach this far on screen, in logical pixels, at every zoom.
@@ -56,7 +57,10 @@ impl Sandbox {
                 Key::Char('v') => Action::ToggleSpeedColors,
                 Key::F(5) | Key::Char('s') => Action::Save,
                 Key::F(9) | Key::Char('o') => Action::Load,
-                Key::Char(digit @ '1'..='9') => Action::Scene(digit as usize - '1' as usize),
+                Key::Char(digit @ '1'..='9') => match BUILT_IN.get(digit as usize - '1' as usize) {
+                    Some(scene) => Action::Scene { name: scene.name, window: view.size() },
+                    None => return false,
+                },
                 _ => return false,
             },
             _ => return false,

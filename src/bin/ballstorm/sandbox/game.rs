@@ -1,5 +1,7 @@
 //! The world as the ticker carries it.
 
+use super::action::Reply;
+use crate::scene_options::SceneOptions;
 use ballstorm::app::Ticking;
 use ballstorm::render::Circles;
 use ballstorm::sim::World;
@@ -8,6 +10,11 @@ use ballstorm::{Color, Columns};
 pub struct Game {
     pub world: World,
     pub by_speed: bool,
+    /// The options that the program started with.
+    pub launch: SceneOptions,
+    pub just_resumed: bool,
+    /// What the latest actions ask of the shell.
+    pub replies: Vec<Reply>,
     /// Empty unless the latest upload was coloured by speed.
     speed_colors: Vec<Color>,
     /// The roster whose own radii and colours the GPU holds.
@@ -15,13 +22,20 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(world: World) -> Self {
+    pub fn new(world: World, launch: SceneOptions) -> Self {
         Self {
+            just_resumed: launch.load.is_some(),
+            launch,
+            replies: Vec::new(),
             by_speed: world.look().color_by_speed,
             world,
             speed_colors: Vec::new(),
             uploaded_roster: None,
         }
+    }
+
+    pub fn replace_world(&mut self, world: World) {
+        (self.by_speed, self.world) = (world.look().color_by_speed, world);
     }
 }
 

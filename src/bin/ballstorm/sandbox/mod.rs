@@ -6,8 +6,8 @@ mod game;
 mod wording;
 
 use crate::scene_options::{SceneOptions, run_ticks};
-use action::Action;
-use ballstorm::app::{App, Canvas, Event, Headless, HelpLine, Home, Shell, Ticker};
+use action::{Action, Reply};
+use ballstorm::app::{App, Canvas, Event, Headless, HelpLine, Home, Language, Shell, Ticker};
 use ballstorm::render::{Shape, Style};
 use ballstorm::sim::{Look, Obstacle, Tool, World};
 use ballstorm::{Color, DVec2, Vec2};
@@ -18,10 +18,10 @@ pub struct Sandbox {
     /// What the user did while the world was away on a tick.
     actions: Vec<Action>,
     seen: Seen,
-    /// The options that the program started with.
-    launch: SceneOptions,
+
     tool: Option<Tool>,
-    just_resumed: bool,
+    /// Whether the tick thread may be writing a save.
+    saving: bool,
     /// The latest count that the GPU had room for.
     fitted: usize,
 }
@@ -52,11 +52,10 @@ impl Sandbox {
         let mut seen = Seen::default();
         seen.refresh(&world);
         Self {
-            ticker: Ticker::new(Game::new(world)),
+            ticker: Ticker::new(Game::new(world, launch)),
             actions: Vec::new(),
             seen,
-            just_resumed: launch.load.is_some(),
-            launch,
+            saving: false,
             tool: None,
             fitted: 0,
         }
@@ -81,6 +80,47 @@ impl Sandbox {
     /// The world, unless it is away on a tick.
     pub fn world(&self) -> Option<&World> {
         self.ticker.state().map(|game| &game.world)
+    }
+
+    /// Finishes a save that was asked for just before the window closed.
+    pub fn close(self) {
+        if (self.saving || self.actions.contains(&Action::Save))
+            && let Some(mut game) = self.ticker.finish()
+        {
+            game.carry_out(self.actions, Language::English);
+            for reply in game.replies {
+                if let Reply::Notice(text) = reply {
+                    crate::failure::note(text);
+                }
+            }
+        }
+    }
+
+    /// Collects the world, and lets it act on the user's input.
+    fn catch_up(&mut self, shell: &mut Shell) {
+        if self.ticker.collect(shell).is_some() && !self.actions.is_empty() {
+            let (actions, language) = (std::mem::take(&mut self.actions), shell.language);
+            self.saving = actions.contains(&Action::Save);
+            self.ticker.start_change(move |game| game.carry_out(actions, language));
+            self.ticker.collect(shell);
+        }
+        let Some(game) = self.ticker.state() else { return };
+        self.seen.refresh(&game.world);
+        self.saving = false;
+        // Editing would make the frame upload again.
+        if game.replies.is_empty() {
+            return;
+        }
+        for reply in
+            self.ticker.edit().map(|game| std::mem::take(&mut game.replies)).unwrap_or_default()
+        {
+            match reply {
+                Reply::Notice(text) => shell.notify(text),
+                Reply::GoHome => shell.go_home(),
+                Reply::Resize(size) => shell.request_size(size),
+                Reply::Snap => self.ticker.snap(),
+            }
+        }
     }
 
     fn draw_scenery(&self, canvas: &mut Canvas) {
@@ -111,12 +151,8 @@ impl App for Sandbox {
     }
 
     fn draw(&mut self, canvas: &mut Canvas) {
-        if self.ticker.collect(canvas.shell).is_some() {
-            self.carry_out_actions(canvas.shell);
-        }
-        if let Some(game) = self.ticker.state() {
-            self.seen.refresh(&game.world);
-        }
+        self.catch_up(canvas.shell);
+
         canvas.shell.set_home(Home::Fit {
             min: DVec2::ZERO,
             max: self.seen.size.into(),
@@ -127,7 +163,7 @@ impl App for Sandbox {
         let update = self.ticker.update(canvas.shell);
         canvas.circles(&style, update);
         if self.seen.balls > self.fitted && self.fitted > 0 && canvas.ran_out_of_memory() {
-            self.actions.push(Action::BackOff);
+            self.actions.push(Action::BackOff { fitted: self.fitted });
         } else {
             self.fitted = self.seen.balls;
         }
