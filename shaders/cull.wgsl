@@ -162,6 +162,12 @@ fn size_dispatches() {
     dispatches[2u * turn.number + 1u] = vec4(width.y, rows.y, 1u, 0u);
 }
 
+// A thread's number in those dispatches. They have a second row only at full width, so this needs
+// no `num_workgroups`, which DX12 may report as zero in an indirect dispatch.
+fn sized_index(id: vec3<u32>) -> u32 {
+    return id.y * MOST_GROUPS * GROUP_SIZE + id.x;
+}
+
 // The box around the open pixels within `box` that a ball touches.
 fn showing_part(shape: Shape, box: Box) -> Box {
     let words = vec2(box.first.x, box.end.x - 1) >> vec2(5u);
@@ -180,8 +186,8 @@ fn showing_part(shape: Shape, box: Box) -> Box {
 
 // Checks each candidate against the pixels themselves, and records those that show.
 @compute @workgroup_size(GROUP_SIZE)
-fn test(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
-    let nth = thread_index(id, groups);
+fn test(@builtin(global_invocation_id) id: vec3<u32>) {
+    let nth = sized_index(id);
     let ordinary = ordinary_count();
     if nth >= ordinary + large_count() {
         return;
@@ -230,8 +236,8 @@ fn next_word(rows: Rows, at: vec2<i32>) -> vec2<i32> {
 
 // Closes the pixels that survivors' opaque bodies cover whole, a word at a time.
 @compute @workgroup_size(GROUP_SIZE)
-fn close_bodies(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
-    let job = thread_index(id, groups);
+fn close_bodies(@builtin(global_invocation_id) id: vec3<u32>) {
+    let job = sized_index(id);
     if job >= row_jobs() {
         return;
     }
@@ -254,8 +260,8 @@ fn close_bodies(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workg
 
 // Adds survivors' glow, edges and translucent bodies to the depth of each pixel still open.
 @compute @workgroup_size(GROUP_SIZE)
-fn deepen(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
-    let job = thread_index(id, groups);
+fn deepen(@builtin(global_invocation_id) id: vec3<u32>) {
+    let job = sized_index(id);
     if job >= row_jobs() {
         return;
     }

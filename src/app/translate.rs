@@ -2,46 +2,61 @@
 
 use super::{Button, Event, Key, Modifiers};
 use glam::DVec2;
+use std::collections::HashMap;
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{self, KeyCode, NamedKey, PhysicalKey};
 
 /// The logical pixels of touchpad scrolling that make one notch.
 const PIXELS_A_NOTCH: f32 = 50.0;
 
-pub(super) fn event(event: &WindowEvent, scale_factor: f32) -> Option<Event> {
-    Some(match event {
-        // Keys already down when the window gains focus were meant for another one.
-        WindowEvent::KeyboardInput { event, is_synthetic, .. } => match event.state.is_pressed() {
-            true if *is_synthetic => return None,
-            true if event.repeat => Event::KeyRepeat(key(event)?),
-            true => Event::Key(key(event)?),
-            false => Event::KeyUp(key(event)?),
-        },
-        WindowEvent::MouseInput { state, button, .. } => {
-            let button = match button {
-                MouseButton::Left => Button::Left,
-                MouseButton::Middle => Button::Middle,
-                MouseButton::Right => Button::Right,
-                _ => return None,
-            };
-            if state.is_pressed() { Event::Press(button) } else { Event::Release(button) }
-        }
-        WindowEvent::CursorMoved { position, .. } => {
-            Event::Pointer(Some(DVec2::new(position.x, position.y).as_vec2() / scale_factor))
-        }
-        WindowEvent::CursorLeft { .. } => Event::Pointer(None),
-        WindowEvent::MouseWheel { delta, .. } => Event::Wheel(match delta {
-            MouseScrollDelta::LineDelta(_, lines) => *lines,
-            MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / scale_factor / PIXELS_A_NOTCH,
-        }),
-        WindowEvent::PinchGesture { delta, .. } => Event::Pinch(1.0 + *delta as f32),
-        WindowEvent::ModifiersChanged(modifiers) => {
-            let held = modifiers.state();
-            let ctrl = held.control_key() || held.super_key();
-            Event::Modifiers(Modifiers { shift: held.shift_key(), ctrl, alt: held.alt_key() })
-        }
-        _ => return None,
-    })
+#[derive(Default)]
+pub(super) struct Translator {
+    /// What each key that is down stood for when it was pressed: Shift may come up before it does.
+    held: HashMap<PhysicalKey, Key>,
+}
+
+impl Translator {
+    pub fn event(&mut self, event: &WindowEvent, scale_factor: f32) -> Option<Event> {
+        Some(match event {
+            // Keys already down when the window gains focus were meant for another one.
+            WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
+                match event.state.is_pressed() {
+                    true if *is_synthetic => return None,
+                    true if event.repeat => Event::KeyRepeat(*self.held.get(&event.physical_key)?),
+                    true => Event::Key(
+                        *self.held.entry(event.physical_key).insert_entry(key(event)?).get(),
+                    ),
+                    false => Event::KeyUp(self.held.remove(&event.physical_key)?),
+                }
+            }
+            WindowEvent::MouseInput { state, button, .. } => {
+                let button = match button {
+                    MouseButton::Left => Button::Left,
+                    MouseButton::Middle => Button::Middle,
+                    MouseButton::Right => Button::Right,
+                    _ => return None,
+                };
+                if state.is_pressed() { Event::Press(button) } else { Event::Release(button) }
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                Event::Pointer(Some(DVec2::new(position.x, position.y).as_vec2() / scale_factor))
+            }
+            WindowEvent::CursorLeft { .. } => Event::Pointer(None),
+            WindowEvent::MouseWheel { delta, .. } => Event::Wheel(match delta {
+                MouseScrollDelta::LineDelta(_, lines) => *lines,
+                MouseScrollDelta::PixelDelta(pixels) => {
+                    pixels.y as f32 / scale_factor / PIXELS_A_NOTCH
+                }
+            }),
+            WindowEvent::PinchGesture { delta, .. } => Event::Pinch(1.0 + *delta as f32),
+            WindowEvent::ModifiersChanged(modifiers) => {
+                let held = modifiers.state();
+                let ctrl = held.control_key() || held.super_key();
+                Event::Modifiers(Modifiers { shift: held.shift_key(), ctrl, alt: held.alt_key() })
+            }
+            _ => return None,
+        })
+    }
 }
 
 fn key(event: &KeyEvent) -> Option<Key> {

@@ -2,7 +2,7 @@
 
 use super::clock::Clock;
 use super::frame::{self, Painters};
-use super::{App, Event, Options, Shell, physical, translate};
+use super::{App, Event, Options, Shell, physical, translate::Translator};
 use crate::formats;
 use crate::target::surface::{self, Surface};
 use crate::target::{GpuError, Offscreen};
@@ -107,6 +107,8 @@ struct Live {
     shell: Shell,
     clock: Clock,
     forced_scale: Option<f32>,
+    vsync: bool,
+    translator: Translator,
     /// When the last frame began, if frames have been following each other since.
     last_frame: Option<Instant>,
     /// Whether the picture is out of date even though time stands still.
@@ -150,6 +152,8 @@ impl Live {
             window,
             clock: Clock::default(),
             forced_scale: options.scale_factor,
+            vsync: options.vsync,
+            translator: Translator::default(),
             last_frame: None,
             dirty: true,
             occluded: false,
@@ -184,7 +188,7 @@ impl Live {
             WindowEvent::Resized(size) => self.follow_size(app, size),
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
             WindowEvent::Focused(focused) => self.focused = focused,
-            _ => match translate::event(event, self.shell.scale_factor) {
+            _ => match self.translator.event(event, self.shell.scale_factor) {
                 Some(event) => self.shell.dispatch(app, event),
                 None => return Ok(()),
             },
@@ -215,7 +219,10 @@ impl Live {
             &mut self.shell,
             &image.texture.create_view(&Default::default()),
         )?;
-        self.window.pre_present_notify();
+        // On Wayland this holds the next frame back until the compositor wants it.
+        if self.vsync {
+            self.window.pre_present_notify();
+        }
         self.painters.gpu.queue.present(image);
 
         let ticks = if !self.shell.paused {
@@ -269,16 +276,14 @@ impl Live {
             self.last_frame = None;
             return ControlFlow::WaitUntil(now + HIDDEN_POLL);
         }
-        let expiry =
-            self.shell.notice.as_ref().map(|notice| notice.until).filter(|_| self.shell.hud);
-        if self.is_running(app)
-            || self.dirty
-            || app.is_busy()
-            || expiry.is_some_and(|until| until <= now)
-        {
+        self.dirty |= self.shell.notice.take_if(|notice| notice.until <= now).is_some();
+        if self.is_running(app) || self.dirty || app.is_busy() {
             self.window.request_redraw();
         }
-        expiry.map_or(ControlFlow::Wait, ControlFlow::WaitUntil)
+        self.shell
+            .notice
+            .as_ref()
+            .map_or(ControlFlow::Wait, |notice| ControlFlow::WaitUntil(notice.until))
     }
 }
 

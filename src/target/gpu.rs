@@ -13,7 +13,7 @@ pub enum GpuError {
     #[error(
         "no graphics adapter was found{}: install your GPU's driver or a software one \
          (mesa-vulkan-drivers on Debian and Ubuntu)",
-        .backend.as_ref().map_or(String::new(), |name| format!(" for WGPU_BACKEND={name}"))
+        .backend.as_ref().map_or(String::new(), |name| format!(" for WGPU_BACKEND={name} (it may be vulkan, metal, dx12 or gl)"))
     )]
     NoAdapter {
         /// The value of `WGPU_BACKEND`, if set.
@@ -105,7 +105,7 @@ fn candidates(
         // Our own shaders write every indirect argument, so checking them only costs a pass.
         descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
         descriptor = descriptor.with_env();
-        descriptor.backends &= family;
+        descriptor.backends = chosen_backend().map_or(family, |_| descriptor.backends & family);
         let instance = wgpu::Instance::new(descriptor);
         let adapters = pollster::block_on(instance.enumerate_adapters(family));
         let candidate = |adapter: wgpu::Adapter| Candidate {
@@ -247,5 +247,9 @@ impl Gpu {
 }
 
 fn no_adapter() -> GpuError {
-    GpuError::NoAdapter { backend: std::env::var("WGPU_BACKEND").ok() }
+    GpuError::NoAdapter { backend: chosen_backend() }
+}
+
+fn chosen_backend() -> Option<String> {
+    std::env::var("WGPU_BACKEND").ok().filter(|name| !name.is_empty())
 }

@@ -80,3 +80,10 @@ fn the_table_names_the_machine_and_each_phase() {
         assert!(table.contains(word), "{word} is not in {table}");
     }
 }
+
+#[test]
+fn the_search_reports_only_a_count_that_it_timed() {
+    let result = json(&Folder::new(), "--find-max --scene galton --frames 1 --size 100x80");
+    assert!(result["max_balls"].as_u64() <= result["balls"].as_u64(), "{result}");
+    assert!(result["max_balls"].as_u64() < Some(256), "the emitter has given only a few: {result}");
+}

@@ -112,3 +112,17 @@ fn an_interrupted_film_leaves_the_earlier_file_whole() {
     assert_eq!(film.0.wait().unwrap().code(), Some(1));
     assert_eq!((folder.bytes("film.gif"), files()), (b"earlier".to_vec(), 1));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_film_under_nohup_outlives_a_hang_up() {
+    let folder = Folder::new();
+    let script = r#"trap '' HUP
+        "$0" render --size 64x64 --seconds 20 --out film.gif & film=$!
+        while [ -z "$(ls -A)" ] && kill -0 $film; do sleep 0.01; done
+        kill -HUP $film; wait $film"#;
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_ballstorm")]).current_dir(folder.path(""));
+    crate::common::succeeds(shell.env("WGPU_BACKEND", ""));
+    assert!(folder.bytes("film.gif").starts_with(b"GIF"));
+}

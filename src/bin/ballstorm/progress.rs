@@ -1,9 +1,12 @@
 //! Long work: a bar on a terminal, and a clean stop on Ctrl+C.
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// A bar on stderr that shows only on a terminal, and goes when it is dropped.
 pub fn bar(label: impl Into<String>, length: u64) -> ProgressBar {
@@ -24,14 +27,14 @@ pub fn bytes(label: &str, total: Option<u64>) -> ProgressBar {
     }
 }
 
-/// From now on, Ctrl+C makes [`check_interrupt`] fail, so that unfinished files are removed.
-/// A second one ends the program at once.
+/// From now on, Ctrl+C or a request to end makes [`check_interrupt`] fail, so that unfinished files
+/// are removed. A second one ends the program at once. Hang-ups are left alone, for `nohup`.
 pub fn catch_interrupts() -> anyhow::Result<()> {
-    Ok(ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(1);
-        }
-    })?)
+    for signal in [SIGINT, SIGTERM] {
+        flag::register_conditional_shutdown(signal, 1, Arc::clone(&INTERRUPTED))?;
+        flag::register(signal, Arc::clone(&INTERRUPTED))?;
+    }
+    Ok(())
 }
 
 pub fn check_interrupt() -> anyhow::Result<()> {

@@ -4,8 +4,9 @@ use crate::{machine, progress, values};
 use ballstorm::UVec2;
 use ballstorm::formats;
 use ballstorm::scene::{Overrides, Scene};
-use ballstorm::sim::{Command, MAX_GRAVITY, RadiusRange, SimError, World};
+use ballstorm::sim::{Command, MAX_GRAVITY, RadiusRange, SimError, Start, World};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Scene")]
@@ -99,8 +100,6 @@ impl SceneOptions {
     fn build_scene(&self) -> anyhow::Result<World> {
         let scene = Scene::find(self.scene.as_deref().unwrap_or("sandbox"))?;
         let ball_limit = machine::ball_limit(self.collide || scene.setup().collide);
-        let from =
-            self.from.as_deref().map(|path| formats::read_start(path, ball_limit)).transpose()?;
         Ok(scene.build(&Overrides {
             balls: self.balls,
             radius: self.radius,
@@ -109,15 +108,26 @@ impl SceneOptions {
             gravity: self.gravity,
             seed: self.seed.unwrap_or(0),
             ball_limit: Some(ball_limit),
-            start: from.map(|(start, notes)| {
-                crate::failure::report_notes(&notes);
-                start
-            }),
+            start: self.from.as_deref().map(|path| read_start(path, ball_limit)).transpose()?,
             collide: self.collide,
             restitution: self.restitution,
             friction: self.friction,
         })?)
     }
+}
+
+fn read_start(path: &Path, ball_limit: usize) -> anyhow::Result<Start> {
+    // A pipe can be read only once, but its scene's number key builds the scene again.
+    static PIPED: OnceLock<Start> = OnceLock::new();
+    if let Some(start) = PIPED.get() {
+        return Ok(start.clone());
+    }
+    let (start, notes) = formats::read_start(path, ball_limit)?;
+    crate::failure::report_notes(&notes);
+    if !path.is_file() {
+        PIPED.get_or_init(|| start.clone());
+    }
+    Ok(start)
 }
 
 /// Opens a save, within this machine's memory.

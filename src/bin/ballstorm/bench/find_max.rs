@@ -17,6 +17,8 @@ const TIME_LIMIT: Duration = Duration::from_secs(40);
 #[derive(Serialize)]
 struct Outcome {
     max_balls: usize,
+    /// Whether time, memory or the scene ended the search before any limit of speed did.
+    lower_bound: bool,
     /// Of the largest count that held, or else of the smallest that did not.
     #[serde(flatten)]
     measurement: Option<Measurement>,
@@ -34,7 +36,8 @@ fn next_try(holds: usize, fails: Option<usize>, limit: usize) -> Option<usize> {
 
 pub fn run(bench: &mut Bench, options: &BenchOptions) -> anyhow::Result<()> {
     let (started, limit) = (Instant::now(), machine::ball_limit(options.scene.collide) / 2);
-    let (mut outcome, mut fails) = (Outcome { max_balls: 0, measurement: None }, None);
+    let (mut outcome, mut fails) =
+        (Outcome { max_balls: 0, lower_bound: true, measurement: None }, None);
     if !options.json {
         print(Measurement::HEADER)?;
     }
@@ -55,17 +58,24 @@ pub fn run(bench: &mut Bench, options: &BenchOptions) -> anyhow::Result<()> {
             print(result.row())?;
         }
         if result.frame_ms.median <= FRAME_MS {
-            outcome = Outcome { max_balls: balls, measurement: Some(result) };
+            // Emitters may give only a part of the count in the ticks that are run.
+            let all_appeared = result.balls == balls;
+            (outcome.max_balls, outcome.measurement) = (result.balls, Some(result));
+            if !all_appeared {
+                break;
+            }
         } else {
             fails = Some(balls);
             outcome.measurement.take_if(|_| outcome.max_balls == 0);
             outcome.measurement.get_or_insert(result);
         }
     }
+    outcome.lower_bound = fails.is_none() || next_try(outcome.max_balls, fails, limit).is_some();
     if options.json {
         return print(serde_json::to_string_pretty(&outcome)?);
     }
-    print(format_args!("\nMost balls at 60 fps: {}", outcome.max_balls))
+    let bound = if outcome.lower_bound { "at least " } else { "" };
+    print(format_args!("\nMost balls at 60 fps: {bound}{}", outcome.max_balls))
 }
 
 fn has_no_room(error: &anyhow::Error) -> bool {
