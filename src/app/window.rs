@@ -16,7 +16,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Fullscreen, Window, WindowId};
 
-/// No system tells a minimised window that it is back in the same way, so it looks this often.
+/// Not every system tells a minimised window that it is back, so it looks this often.
 const HIDDEN_POLL: Duration = Duration::from_millis(200);
 /// No GPU has textures this wide, and X11 cannot describe a much wider window.
 const WIDEST_WINDOW: u32 = 32_767;

@@ -87,32 +87,31 @@ impl Sample {
         let cell_size = bounds.size() / GRID as f32;
         let mut cells = [Cell::default(); GRID * GRID];
         let mut crowd = Crowd { on_screen: count as f32 * self.weight, ..Crowd::default() };
+        let mut opaque_area = 0.0;
         for quad in self.quads(scene) {
             let size = quad.max - quad.min;
             let at = ((quad.min.midpoint(quad.max) - bounds.min) / cell_size).as_uvec2();
             let cell =
                 &mut cells[(at.y as usize).min(GRID - 1) * GRID + (at.x as usize).min(GRID - 1)];
             let layers = (size / cell_size).min(Vec2::ONE).element_product() * self.weight;
-            // A quad larger than a cell also lies under those centred in the cells around.
-            let spread = (size / cell_size).max(Vec2::ONE).element_product();
+            let fragments = size.element_product() * self.weight;
             cell.layers += layers;
             cell.body_depth += layers * quad.opacity;
-            cell.fragments += size.element_product() * self.weight;
-            crowd.body_depth += quad.opacity * layers * spread;
+            cell.fragments += fragments;
+            opaque_area += fragments * quad.opacity;
             crowd.tile_entries += ((size + 3.0) / 4.0).element_product() * self.weight;
             crowd.widest_px = crowd.widest_px.max(size.max_element());
         }
         crowd.fragments = cells.iter().map(|cell| cell.fragments).sum();
         // Large quads are deep by their number, small ones by gathering in few cells.
-        let spread_evenly = crowd.body_depth / (GRID * GRID) as f32;
+        let spread_evenly = opaque_area / bounds.area();
         let gathered = cells.iter().map(|cell| cell.body_depth * cell.fragments).sum::<f32>();
         crowd.body_depth = spread_evenly.max(gathered / crowd.fragments);
-        let mean_layers = crowd.fragments / bounds.size().element_product();
+        let mean_layers = crowd.fragments / bounds.area();
         crowd.peak_layers = cells.iter().map(|cell| cell.layers).fold(mean_layers, f32::max);
         crowd.translucent = self.circles.iter().any(|circle| circle.color.a < 255);
         let front = Bounds::around(self.quads(scene).rev().take((count / 8).max(32)));
-        let area = |bounds: Bounds| bounds.size().element_product();
-        crowd.ordered = front.is_some_and(|front| area(front) < 0.35 * area(bounds));
+        crowd.ordered = front.is_some_and(|front| front.area() < 0.35 * bounds.area());
         crowd
     }
 }
@@ -138,5 +137,9 @@ impl Bounds {
 
     fn size(&self) -> Vec2 {
         self.max - self.min
+    }
+
+    fn area(&self) -> f32 {
+        self.size().element_product()
     }
 }

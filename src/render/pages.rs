@@ -100,8 +100,12 @@ impl Page {
 impl Pages {
     pub fn new(device: &wgpu::Device, as_storage: bool) -> Self {
         let limits = device.limits();
-        let binding = if as_storage { limits.max_storage_buffer_binding_size } else { u64::MAX };
-        let fits = (limits.max_buffer_size.min(binding) / size_of::<Vec2>() as u64) as usize;
+        let bytes = if as_storage {
+            pipeline::largest_binding(&limits) as u64
+        } else {
+            limits.max_buffer_size
+        };
+        let fits = (bytes / size_of::<Vec2>() as u64) as usize;
         let stages = wgpu::ShaderStages::COMPUTE | wgpu::ShaderStages::VERTEX;
         Self {
             list: Vec::new(),

@@ -66,8 +66,9 @@ pub fn run(bench: &mut Bench, options: &BenchOptions) -> anyhow::Result<()> {
             }
         } else {
             fails = Some(balls);
-            outcome.measurement.take_if(|_| outcome.max_balls == 0);
-            outcome.measurement.get_or_insert(result);
+            if outcome.max_balls == 0 {
+                outcome.measurement = Some(result);
+            }
         }
     }
     outcome.lower_bound = fails.is_none() || next_try(outcome.max_balls, fails, limit).is_some();
