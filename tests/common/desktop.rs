@@ -130,6 +130,17 @@ impl Window<'_> {
         succeeds(&mut self.desktop.xdotool(&commands.replace("WINDOW", &self.id)))
     }
 
+    /// Brings a minimised window back. The manager calls it active before it has the keyboard, and
+    /// a key sent in between is lost.
+    #[track_caller]
+    pub fn restore(&self) {
+        self.send("windowactivate --sync WINDOW");
+        eventually("the window has the keyboard", || {
+            let focus = self.desktop.xdotool("getwindowfocus -f").output().ok()?;
+            (focus.stdout.trim_ascii() == self.id.as_bytes()).then_some(())
+        });
+    }
+
     /// Presses F12 and returns the picture that the program saves.
     #[track_caller]
     pub fn screenshot(&self) -> Picture {

@@ -58,12 +58,13 @@ fn full_screen_fills_the_display_and_minimising_stops_time() {
     when_sized(&window, Vec2::new(1200.0, 800.0));
     window.send("key f");
     let before = when_sized(&window, Vec2::new(920.0, 620.0));
-    window.send("windowminimize --sync WINDOW sleep 0.3 windowactivate --sync WINDOW");
+    window.send("windowminimize --sync WINDOW sleep 0.3");
+    window.restore();
     assert_eq!(after(&window, "").state_hash(), before.state_hash());
 
     window.send("key space windowminimize --sync WINDOW");
     crate::upkeep::comes_to_rest(&window);
-    window.send("windowactivate --sync WINDOW");
+    window.restore();
     let resumed = after(&window, "").ticks();
     eventually("time runs again", || (after(&window, "").ticks() > resumed).then_some(()));
 
