@@ -16,6 +16,8 @@
 pub mod app;
 mod circle;
 mod color;
+mod descriptors;
+mod error_scope;
 #[cfg(feature = "formats")]
 pub mod formats;
 mod picture;

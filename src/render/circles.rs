@@ -4,42 +4,16 @@ use super::crowd::Sample;
 use super::cull::{Culler, Survivors};
 use super::layer::{self, Compositor, Layer};
 use super::pages::Pages;
-use super::pipeline::{self, Indirect, Mirror, PassFormat};
+use super::pipeline::{self, CachedBuffer, Indirect, PassFormat};
 use super::plan::{Means, Method, Painter, Plan};
 use super::quads::{self, Quads};
 use super::style::SceneUniform;
 use super::tiles::Tiler;
-use super::{Style, Update, View};
+use super::{RenderError, Style, Update, View};
+use crate::error_scope::{Caught, ErrorScope};
 use glam::{DVec2, UVec2};
-
-/// Why a frame could not be prepared. The renderer then draws nothing until a later one succeeds.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum RenderError {
-    /// The circles were dropped; send fewer with [`Update::Replaced`].
-    #[error("the GPU has no memory for {0} circles at this size: draw fewer, or a smaller picture")]
-    OutOfMemory(usize),
-    /// Staging memory could not be mapped.
-    #[error("circles could not be sent to the GPU: its memory is full or the device is lost")]
-    Upload,
-    /// The device refused a resource.
-    #[error("the GPU refused to hold the circles; try another adapter. {0}")]
-    Refused(String),
-    /// The view is larger than the device's textures.
-    #[error("a picture of {}x{} pixels is past this GPU's limit of {limit} a side", size.x, size.y)]
-    TooLarge {
-        /// The size asked for.
-        size: UVec2,
-        /// The longest side allowed.
-        limit: u32,
-    },
-    /// The glyphs of one frame do not fit in the largest texture.
-    #[error("the text is too large to draw: use less, or a smaller size")]
-    TooMuchText,
-    /// The bytes given as a font are not one.
-    #[error("the font cannot be read: give a TrueType or OpenType file")]
-    NotAFont,
-}
+use std::collections::VecDeque;
+use std::task::Poll;
 
 /// What the latest frame cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,7 +35,8 @@ pub struct DrawStats {
 ///
 /// It holds one set of circles for one view. Use several renderers for several.
 pub struct CircleRenderer {
-    scene: Mirror,
+    scene: CachedBuffer,
+    scene_layout: wgpu::BindGroupLayout,
     scene_group: wgpu::BindGroup,
     pages: Pages,
     sample: Sample,
@@ -79,6 +54,8 @@ pub struct CircleRenderer {
     /// The plan that `render` finishes, and what it was made for.
     prepared: Option<Prepared>,
     uploaded_bytes: usize,
+    /// Errors of earlier frames that a browser has yet to report.
+    unanswered: VecDeque<Caught>,
 }
 
 #[derive(Clone, Copy)]
@@ -107,7 +84,7 @@ impl CircleRenderer {
             stages | ShaderStages::VERTEX_FRAGMENT,
             &[pipeline::UNIFORM],
         );
-        let scene = Mirror::uniform::<SceneUniform>(device);
+        let scene = CachedBuffer::uniform::<SceneUniform>(device);
         let pages = Pages::new(device, computes);
         let layer_format = layer::blending_format(adapter, device);
         let culler = pages.layout.as_ref().map(|balls| Culler::new(device, &scene_layout, balls));
@@ -136,6 +113,36 @@ impl CircleRenderer {
             method: Method::default(),
             prepared: None,
             uploaded_bytes: 0,
+            unanswered: VecDeque::new(),
+            scene_layout,
+        }
+    }
+
+    /// A renderer for another set of circles. It shares this one's pipelines, so it is cheap to
+    /// make, and starts with its [`Method`].
+    pub fn sibling(&self, device: &wgpu::Device) -> Self {
+        let scene = CachedBuffer::uniform::<SceneUniform>(device);
+        let binding = scene.buffer.as_entire_binding();
+        let tools = self.tiler.as_ref().zip(self.culler.as_ref());
+        Self {
+            scene_group: pipeline::group(device, &self.scene_layout, [binding]),
+            scene_layout: self.scene_layout.clone(),
+            scene,
+            pages: self.pages.sibling(),
+            sample: Sample::default(),
+            origin: DVec2::ZERO,
+            direct: self.direct.clone(),
+            layered: self.layered.clone(),
+            layer_format: self.layer_format,
+            layer: None,
+            compositor: self.compositor.sibling(device),
+            culler: self.culler.as_ref().map(|culler| culler.sibling(device)),
+            tiler: tools.map(|(tiler, culler)| tiler.sibling(device, culler)),
+            software: self.software,
+            method: self.method,
+            prepared: None,
+            uploaded_bytes: 0,
+            unanswered: VecDeque::new(),
         }
     }
 
@@ -162,8 +169,7 @@ impl CircleRenderer {
         let fits = view.size_px.max_element() <= limit;
 
         // All allocation comes before any recording, so a failure cannot spoil the host's encoder.
-        let knock_on = device.push_error_scope(wgpu::ErrorFilter::Validation);
-        let memory = device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let scope = ErrorScope::open(device);
         let staged = self.stage(device, update);
         let scene = SceneUniform::new(view, style, self.origin);
         let reused = earlier.filter(|earlier| earlier.scene == scene).map(|earlier| earlier.plan);
@@ -173,13 +179,8 @@ impl CircleRenderer {
         if let Some(plan) = plan {
             self.allocate(device, queue, view, plan);
         }
-        // Native devices answer at once, so this does not wait.
-        let outcome = match (pollster::block_on(memory.pop()), pollster::block_on(knock_on.pop())) {
-            (Some(_), _) => Err(RenderError::OutOfMemory(self.pages.len())),
-            (None, Some(refusal)) => Err(RenderError::Refused(refusal.to_string())),
-            (None, None) => staged,
-        };
-        outcome.inspect_err(|_| self.release())?;
+        self.unanswered.push_back(scope.close());
+        self.reported_errors().and(staged).inspect_err(|_| self.release())?;
 
         self.uploaded_bytes = self.pages.send(encoder);
         self.prepared = plan.map(|plan| Prepared { plan, scene });
@@ -226,6 +227,20 @@ impl CircleRenderer {
         self.origin = circles.origin;
         if let Some(culler) = &mut self.culler {
             culler.forget_stale(&self.pages.list);
+        }
+        Ok(())
+    }
+
+    /// The first error that the device has reported: of this frame, or in a browser of an earlier one.
+    fn reported_errors(&mut self) -> Result<(), RenderError> {
+        while let Some(Poll::Ready(answer)) = self.unanswered.front_mut().map(Caught::ask) {
+            self.unanswered.pop_front();
+            let Some(error) = answer else { continue };
+            self.unanswered.clear();
+            return Err(match error {
+                wgpu::Error::OutOfMemory { .. } => RenderError::OutOfMemory(self.pages.len()),
+                refusal => RenderError::Refused(refusal.to_string()),
+            });
         }
         Ok(())
     }

@@ -64,8 +64,10 @@ impl Sample {
         self.circles.clear();
         self.circles.extend((0..count).map(|nth| {
             // An uneven step within each stretch avoids lining up with a lattice's rows.
+            // The products need 64 bits.
+            let [nth, len, count] = [nth, len, count].map(|number| number as u64);
             let (first, end) = (nth * len / count, (nth + 1) * len / count);
-            circles.get(first + nth.wrapping_mul(2_654_435_761) / 256 % (end - first))
+            circles.get((first + nth * 2_654_435_761 / 256 % (end - first)) as usize)
         }));
     }
 

@@ -16,7 +16,9 @@
 //! render pass and a read of the whole target for every round, so rounds must be few and wasteful.
 
 use super::pages::{Page, Pages};
-use super::pipeline::{self, Mirror, READ, WRITE, dispatch, dispatch_as_ordered, head_of, wgsl};
+use super::pipeline::{
+    self, CachedBuffer, READ, WRITE, dispatch, dispatch_as_ordered, head_of, wgsl,
+};
 use super::plan::{MOST_ROUNDS, Schedule};
 use super::readback::Readback;
 use bytemuck::{Pod, Zeroable};
@@ -83,7 +85,7 @@ pub(super) struct Culler {
     pub quads_layout: wgpu::BindGroupLayout,
     pub tiles_layout: wgpu::BindGroupLayout,
     rounds: Vec<Round>,
-    rounds_on_gpu: Mirror,
+    rounds_on_gpu: CachedBuffer,
     screen: Option<Screen>,
     pub survivors: Vec<Survivors>,
     counts: Readback<[u32; MOST_PAGES]>,
@@ -136,7 +138,30 @@ impl Culler {
             quads_layout: pipeline::group_layout(device, ShaderStages::VERTEX, &[READ]),
             tiles_layout: pipeline::group_layout(device, ShaderStages::COMPUTE, &[READ; 3]),
             rounds: Vec::new(),
-            rounds_on_gpu: Mirror::new(device, "rounds", table_bytes, BufferUsages::UNIFORM),
+            rounds_on_gpu: CachedBuffer::new(device, "rounds", table_bytes, BufferUsages::UNIFORM),
+            screen: None,
+            survivors: Vec::new(),
+            counts: Readback::new(),
+        }
+    }
+
+    pub fn sibling(&self, device: &wgpu::Device) -> Self {
+        let table_bytes = self.rounds_on_gpu.buffer.size() as usize;
+        Self {
+            sift: self.sift.clone(),
+            size_dispatches: self.size_dispatches.clone(),
+            test: self.test.clone(),
+            close_bodies: self.close_bodies.clone(),
+            deepen: self.deepen.clone(),
+            shrink_blocks: self.shrink_blocks.clone(),
+            list: self.list.clone(),
+            page_layout: self.page_layout.clone(),
+            screen_layout: self.screen_layout.clone(),
+            quads_layout: self.quads_layout.clone(),
+            tiles_layout: self.tiles_layout.clone(),
+
+            rounds: Vec::new(),
+            rounds_on_gpu: CachedBuffer::new(device, "rounds", table_bytes, BufferUsages::UNIFORM),
             screen: None,
             survivors: Vec::new(),
             counts: Readback::new(),

@@ -1,6 +1,6 @@
 //! Offscreen pictures of the balls, in gamma space, and the draw that lays one over the host's.
 
-use super::pipeline::{self, Indirect, Mirror, PassFormat, Strip, UNIFORM, wgsl};
+use super::pipeline::{self, CachedBuffer, Indirect, PassFormat, Strip, UNIFORM, wgsl};
 use super::{View, tiles::TILE};
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
@@ -58,7 +58,7 @@ pub(super) struct Compositor {
     over_host: wgpu::RenderPipeline,
     onto_layer: wgpu::RenderPipeline,
     layout: wgpu::BindGroupLayout,
-    surface: Mirror,
+    surface: CachedBuffer,
 }
 
 impl Compositor {
@@ -84,8 +84,17 @@ impl Compositor {
             over_host: strip.build(device, host),
             onto_layer: Strip { constants: &SurfaceUniform::constants(layer), ..strip }
                 .build_with(device, layer, None),
-            surface: Mirror::uniform::<SurfaceUniform>(device),
+            surface: CachedBuffer::uniform::<SurfaceUniform>(device),
             layout,
+        }
+    }
+
+    pub fn sibling(&self, device: &wgpu::Device) -> Self {
+        Self {
+            over_host: self.over_host.clone(),
+            onto_layer: self.onto_layer.clone(),
+            layout: self.layout.clone(),
+            surface: CachedBuffer::uniform::<SurfaceUniform>(device),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::View;
 use super::layer::SurfaceUniform;
-use super::pipeline::{self, Mirror, PassFormat, Strip, instances, new_capacity, wgsl};
+use super::pipeline::{self, CachedBuffer, PassFormat, Strip, instances, new_capacity, wgsl};
 use crate::Color;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
@@ -73,9 +73,9 @@ impl Shape {
 /// Draws [`Shape`]s into a host's pass, later ones on top.
 pub struct LineRenderer {
     pipeline: wgpu::RenderPipeline,
-    surface: Mirror,
+    surface: CachedBuffer,
     group: wgpu::BindGroup,
-    shapes: Option<Mirror>,
+    shapes: Option<CachedBuffer>,
     count: u32,
 }
 
@@ -97,7 +97,7 @@ impl LineRenderer {
             groups: &[&layout],
             constants: &SurfaceUniform::constants(format),
         };
-        let surface = Mirror::uniform::<SurfaceUniform>(device);
+        let surface = CachedBuffer::uniform::<SurfaceUniform>(device);
         let group = pipeline::group(device, &layout, [surface.buffer.as_entire_binding()]);
         Self { pipeline: strip.build(device, format), surface, group, shapes: None, count: 0 }
     }
@@ -114,7 +114,8 @@ impl LineRenderer {
             self.shapes.as_ref().map_or(0, |m| m.buffer.size() as usize / size_of::<Shape>());
         if let Some(capacity) = new_capacity(current, shapes.len(), usize::MAX) {
             let bytes = capacity * size_of::<Shape>();
-            self.shapes = Some(Mirror::new(device, "shapes", bytes, wgpu::BufferUsages::VERTEX));
+            self.shapes =
+                Some(CachedBuffer::new(device, "shapes", bytes, wgpu::BufferUsages::VERTEX));
         }
         if let Some(mirror) = &mut self.shapes {
             mirror.set(queue, shapes);

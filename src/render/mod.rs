@@ -6,6 +6,7 @@
 mod circles;
 mod crowd;
 mod cull;
+mod error;
 mod layer;
 #[cfg(test)]
 mod layouts;
@@ -24,7 +25,8 @@ mod text;
 mod tiles;
 mod view;
 
-pub use circles::{CircleRenderer, DrawStats, RenderError};
+pub use circles::{CircleRenderer, DrawStats};
+pub use error::RenderError;
 pub use lines::{LineRenderer, Shape};
 pub use pick::pick;
 pub use pipeline::PassFormat;

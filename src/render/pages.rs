@@ -117,6 +117,16 @@ impl Pages {
         }
     }
 
+    pub fn sibling(&self) -> Self {
+        Self {
+            list: Vec::new(),
+            layout: self.layout.clone(),
+            page_len: self.page_len,
+            staging: Staging::default(),
+            parcels: Vec::new(),
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.list.iter().map(|page| page.len).sum()
     }

@@ -3,6 +3,8 @@
 use bytemuck::Pod;
 use std::num::NonZeroU64;
 
+pub(crate) use crate::descriptors::{begin_pass, buffer, texture};
+
 /// The attachments of the pass that `render` will draw into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PassFormat {
@@ -90,16 +92,6 @@ pub(super) fn group<const N: usize>(
 pub(super) fn head_of(buffer: &wgpu::Buffer, bytes: usize) -> wgpu::BindingResource<'_> {
     let size = NonZeroU64::new(bytes as u64);
     wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size })
-}
-
-pub(crate) fn buffer(
-    device: &wgpu::Device,
-    label: &str,
-    bytes: usize,
-    usage: wgpu::BufferUsages,
-) -> wgpu::Buffer {
-    let (label, size) = (Some(label), bytes as u64);
-    device.create_buffer(&wgpu::BufferDescriptor { label, size, usage, mapped_at_creation: false })
 }
 
 fn pipeline_layout(
@@ -253,30 +245,13 @@ pub(super) fn draw(
     }
 }
 
-/// Opens a pass on one colour attachment.
-pub(crate) fn begin_pass<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
-    view: &wgpu::TextureView,
-    load: wgpu::LoadOp<wgpu::Color>,
-) -> wgpu::RenderPass<'a> {
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-            view,
-            depth_slice: None,
-            resolve_target: None,
-            ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
-        })],
-        ..Default::default()
-    })
-}
-
 /// A small buffer that is written only when its contents change, as each write allocates.
-pub(super) struct Mirror {
+pub(super) struct CachedBuffer {
     pub buffer: wgpu::Buffer,
     sent: Vec<u8>,
 }
 
-impl Mirror {
+impl CachedBuffer {
     pub fn new(
         device: &wgpu::Device,
         label: &str,
@@ -305,23 +280,4 @@ impl Mirror {
 pub(super) fn new_capacity(current: usize, needed: usize, most: usize) -> Option<usize> {
     let roomy = (needed + needed / 8 + 1024).min(most);
     (needed > current || current > 4 * roomy || current == 0).then_some(roomy)
-}
-
-pub(crate) fn texture(
-    device: &wgpu::Device,
-    size: glam::UVec2,
-    format: wgpu::TextureFormat,
-    usage: wgpu::TextureUsages,
-) -> wgpu::TextureView {
-    let texture = device.create_texture(&wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage,
-        view_formats: &[],
-    });
-    texture.create_view(&Default::default())
 }

@@ -9,6 +9,7 @@ use glam::Vec2;
 pub(super) const SOURCE: &str = wgsl!("ball", "page", "quads");
 
 /// The two pipelines for one target format.
+#[derive(Clone)]
 pub(super) struct Quads {
     every_ball: wgpu::RenderPipeline,
     shown_ball: Option<wgpu::RenderPipeline>,

@@ -9,7 +9,7 @@
 use super::cull::{Culler, Survivors, TALLY_DISPATCH};
 use super::layer::{CLEAR, Compositor, Layer};
 use super::pages::Page;
-use super::pipeline::{self, Indirect, Mirror, UNIFORM, WRITE, dispatch, new_capacity, wgsl};
+use super::pipeline::{self, CachedBuffer, Indirect, UNIFORM, WRITE, dispatch, new_capacity, wgsl};
 use bytemuck::{Pod, Zeroable};
 use glam::UVec2;
 use std::mem::offset_of;
@@ -56,7 +56,7 @@ pub(super) struct Tiler {
     fill: wgpu::ComputePipeline,
     paint: wgpu::ComputePipeline,
     layout: wgpu::BindGroupLayout,
-    job: Mirror,
+    job: CachedBuffer,
     orders: wgpu::Buffer,
     /// Bound when nothing was culled, and never read.
     no_survivors: Survivors,
@@ -95,8 +95,25 @@ impl Tiler {
             fill,
             paint,
             layout,
-            job: Mirror::uniform::<Job>(device),
+            job: CachedBuffer::uniform::<Job>(device),
             orders: pipeline::buffer(device, "orders", size_of::<Orders>(), usage),
+            no_survivors: culler.allocate_survivors(device, 1),
+            layer: None,
+            lists: None,
+        }
+    }
+
+    pub fn sibling(&self, device: &wgpu::Device, culler: &Culler) -> Self {
+        Self {
+            count: self.count.clone(),
+            reserve: self.reserve.clone(),
+            decide: self.decide.clone(),
+            fill: self.fill.clone(),
+            paint: self.paint.clone(),
+            layout: self.layout.clone(),
+
+            job: CachedBuffer::uniform::<Job>(device),
+            orders: pipeline::buffer(device, "orders", size_of::<Orders>(), self.orders.usage()),
             no_survivors: culler.allocate_survivors(device, 1),
             layer: None,
             lists: None,

@@ -96,25 +96,26 @@ struct Candidate {
     info: wgpu::AdapterInfo,
 }
 
-/// Lists adapters lazily, GL last, as starting GL is slow and rarely needed.
-fn candidates(
-    describe: &dyn Fn() -> wgpu::InstanceDescriptor,
-) -> impl Iterator<Item = Vec<Candidate>> {
-    [Backends::PRIMARY, Backends::SECONDARY].into_iter().map(move |family| {
-        let mut descriptor = describe();
-        // Our own shaders write every indirect argument, so checking them only costs a pass.
-        descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
-        descriptor = descriptor.with_env();
-        descriptor.backends = chosen_backend().map_or(family, |_| descriptor.backends & family);
-        let instance = wgpu::Instance::new(descriptor);
-        let adapters = pollster::block_on(instance.enumerate_adapters(family));
-        let candidate = |adapter: wgpu::Adapter| Candidate {
-            instance: instance.clone(),
-            info: adapter.get_info(),
-            adapter,
-        };
-        adapters.into_iter().map(candidate).collect()
-    })
+/// GL comes last, as starting it is slow and rarely needed.
+const FAMILIES: [Backends; 2] = [Backends::PRIMARY, Backends::SECONDARY];
+
+/// Allocations fail past this share of the GPU's memory. Windows would page them out instead.
+const MEMORY_BUDGET_PERCENT: u8 = 95;
+
+async fn candidates(family: Backends, mut descriptor: wgpu::InstanceDescriptor) -> Vec<Candidate> {
+    // Our own shaders write every indirect argument, so checking them only costs a pass.
+    descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+    descriptor.memory_budget_thresholds.for_resource_creation = Some(MEMORY_BUDGET_PERCENT);
+    descriptor = descriptor.with_env();
+    descriptor.backends = chosen_backend().map_or(family, |_| descriptor.backends & family);
+    let instance = wgpu::Instance::new(descriptor);
+    let adapters = instance.enumerate_adapters(family).await;
+    let candidate = |adapter: wgpu::Adapter| Candidate {
+        instance: instance.clone(),
+        info: adapter.get_info(),
+        adapter,
+    };
+    adapters.into_iter().map(candidate).collect()
 }
 
 fn slowness(info: &wgpu::AdapterInfo) -> u8 {
@@ -133,24 +134,32 @@ fn label(info: &wgpu::AdapterInfo) -> String {
 impl Gpu {
     /// Every adapter, in the order that [`AdapterChoice::Index`] counts.
     pub fn adapters() -> Result<Vec<wgpu::AdapterInfo>, GpuError> {
-        let all = candidates(&wgpu::InstanceDescriptor::new_without_display_handle).flatten();
+        let all = FAMILIES.into_iter().flat_map(|family| {
+            let descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+            pollster::block_on(candidates(family, descriptor))
+        });
         let infos: Vec<_> = all.map(|candidate| candidate.info).collect();
         if infos.is_empty() { Err(no_adapter()) } else { Ok(infos) }
     }
 
     /// Opens an adapter. No display is needed.
     pub fn new(choice: &AdapterChoice) -> Result<Self, GpuError> {
-        Self::find(choice, &wgpu::InstanceDescriptor::new_without_display_handle, &|_, _| true)
+        pollster::block_on(Self::request(choice))
     }
 
-    pub(crate) fn find(
+    /// Like [`new`](Self::new), without blocking, as a browser demands.
+    pub async fn request(choice: &AdapterChoice) -> Result<Self, GpuError> {
+        Self::find(choice, wgpu::InstanceDescriptor::new_without_display_handle, |_, _| true).await
+    }
+
+    pub(crate) async fn find(
         choice: &AdapterChoice,
-        describe: &dyn Fn() -> wgpu::InstanceDescriptor,
-        usable: &dyn Fn(&wgpu::Instance, &wgpu::Adapter) -> bool,
+        describe: impl Fn() -> wgpu::InstanceDescriptor,
+        usable: impl Fn(&wgpu::Instance, &wgpu::Adapter) -> bool,
     ) -> Result<Self, GpuError> {
         let (mut offered, mut best) = (Vec::new(), None::<Candidate>);
-        for family in candidates(describe) {
-            for candidate in family {
+        for family in FAMILIES {
+            for candidate in candidates(family, describe()).await {
                 let (index, name) = (offered.len(), label(&candidate.info));
                 let wanted = match choice {
                     AdapterChoice::Fastest => true,
@@ -173,7 +182,8 @@ impl Gpu {
         }
         let wanted = match (best, choice) {
             (Some(best), _) => {
-                return Self::open(best.instance, best.adapter.clone(), best.adapter.limits());
+                let limits = best.adapter.limits();
+                return Self::request_device(best.instance, best.adapter, limits).await;
             }
             (None, AdapterChoice::Index(index)) if !offered.is_empty() => index.to_string(),
             (None, AdapterChoice::Named(part)) if !offered.is_empty() => part.clone(),
@@ -188,6 +198,14 @@ impl Gpu {
         adapter: wgpu::Adapter,
         limits: wgpu::Limits,
     ) -> Result<Self, GpuError> {
+        pollster::block_on(Self::request_device(instance, adapter, limits))
+    }
+
+    async fn request_device(
+        instance: wgpu::Instance,
+        adapter: wgpu::Adapter,
+        limits: wgpu::Limits,
+    ) -> Result<Self, GpuError> {
         use wgpu::Features;
         let optional = Features::FLOAT32_BLENDABLE
             | Features::TIMESTAMP_QUERY
@@ -198,10 +216,9 @@ impl Gpu {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&descriptor)).map_err(|cause| {
-                GpuError::Open { adapter: label(&adapter.get_info()), cause: cause.to_string() }
-            })?;
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(|cause| {
+            GpuError::Open { adapter: label(&adapter.get_info()), cause: cause.to_string() }
+        })?;
 
         // Only the first fault is kept: the rest follow from it.
         let fault = Arc::new(OnceLock::new());

@@ -1,8 +1,7 @@
 //! A picture on the GPU that can be read back.
 
 use super::{Gpu, GpuError};
-use crate::render::pipeline;
-use crate::{Color, Picture};
+use crate::{Color, Picture, descriptors};
 use glam::UVec2;
 use wgpu::TextureFormat;
 
@@ -32,10 +31,10 @@ impl Offscreen {
             return Err(GpuError::Refused(format!("{format:?} is not 8-bit RGBA or BGRA")));
         }
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        let view = pipeline::texture(&gpu.device, size, format, usage);
+        let view = descriptors::texture(&gpu.device, size, format, usage);
         let bytes = row_bytes(size) as usize * band_rows(size) as usize;
         let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-        let readback = pipeline::buffer(&gpu.device, "picture", bytes, usage);
+        let readback = descriptors::buffer(&gpu.device, "picture", bytes, usage);
         gpu.check().map(|()| Self { view, readback, size })
     }
 
@@ -50,7 +49,7 @@ impl Offscreen {
         encoder: &'a mut wgpu::CommandEncoder,
         background: Color,
     ) -> wgpu::RenderPass<'a> {
-        pipeline::begin_pass(
+        descriptors::begin_pass(
             encoder,
             &self.view,
             clear_to(background, self.view.texture().format()),

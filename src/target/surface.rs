@@ -1,6 +1,7 @@
 //! A window's swap chain, kept working through resizes and losses.
 
 use super::{AdapterChoice, Gpu, GpuError};
+use crate::error_scope::ErrorScope;
 use glam::UVec2;
 use std::sync::Arc;
 use wgpu::{CurrentSurfaceTexture as Acquired, PresentMode, TextureFormat};
@@ -23,21 +24,31 @@ fn create(gpu: &Gpu, window: &Arc<Window>) -> Result<wgpu::Surface<'static>, Gpu
     created.map_err(|cause| GpuError::Lost(format!("the window cannot be drawn on: {cause}")))
 }
 
-/// Opens an adapter that can draw to `window`.
+/// Like `request_gpu`, but blocks.
 pub(crate) fn open_gpu(
+    choice: &AdapterChoice,
+    display: OwnedDisplayHandle,
+    window: &Arc<Window>,
+) -> Result<Gpu, GpuError> {
+    pollster::block_on(request_gpu(choice, display, window))
+}
+
+/// Opens an adapter that can draw to `window`.
+pub(crate) async fn request_gpu(
     choice: &AdapterChoice,
     display: OwnedDisplayHandle,
     window: &Arc<Window>,
 ) -> Result<Gpu, GpuError> {
     Gpu::find(
         choice,
-        &|| wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display.clone())),
-        &|instance, adapter| {
+        || wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display.clone())),
+        |instance, adapter| {
             instance
                 .create_surface(Arc::clone(window))
                 .is_ok_and(|s| adapter.is_surface_supported(&s))
         },
     )
+    .await
 }
 
 impl Surface {
@@ -76,13 +87,13 @@ impl Surface {
             Some(surface) => surface,
             lost => lost.insert(create(gpu, &self.window)?),
         };
-        let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let scope = ErrorScope::open(&gpu.device);
         if self.stale || UVec2::new(self.config.width, self.config.height) != size {
             (self.config.width, self.config.height) = size.into();
             surface.configure(&gpu.device, &self.config);
         }
         let acquired = surface.get_current_texture();
-        let refusal = pollster::block_on(scope.pop());
+        let refusal = scope.error_if_known();
         self.stale =
             !matches!(acquired, Acquired::Success(_) | Acquired::Timeout | Acquired::Occluded);
         match acquired {
