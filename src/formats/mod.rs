@@ -15,7 +15,7 @@ pub use self::png::{read_png, write_new_png, write_png};
 pub use balls_csv::write_balls_csv;
 pub use data::{
     Axes, Axis, ColorScale, DecimalMark, Frame, Legend, Note, Paint, ParseAxesError, Progress,
-    ReadOptions, Size, Trajectory, read_start,
+    ReadOptions, Size, Trajectory, list_files, read_start,
 };
 pub use film::{Film, FilmError, FilmKind, FilmSettings};
 pub use output::{Output, UnknownOutput};

@@ -21,7 +21,7 @@ pub(super) const BLOCK_BYTES: usize = 256 << 10;
 const SPOOL_MEMORY: usize = 64 << 20;
 
 /// Expands a `*` in a name that no file has, and puts `dump.9` before `dump.10`.
-pub(super) fn list_files(paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>, ReadError> {
+pub fn list_files(paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>, ReadError> {
     let mut files = Vec::new();
     for path in paths.iter().map(AsRef::as_ref) {
         let pattern = path.file_name().and_then(|name| name.to_str()?.split_once('*'));

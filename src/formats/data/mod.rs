@@ -26,6 +26,7 @@ mod table;
 mod trajectory;
 
 pub use coloring::Legend;
+pub use input::list_files;
 pub use note::Note;
 pub use options::{Axes, Axis, ColorScale, DecimalMark, Paint, ParseAxesError, ReadOptions, Size};
 pub use scan::Progress;
