@@ -1,5 +1,6 @@
 //! The balls, kept as one column for each field: 24 bytes a ball. The index is the paint order.
 
+use super::SimError;
 use crate::Color;
 use glam::Vec2;
 use rayon::prelude::*;
@@ -8,6 +9,10 @@ use std::ops::Range;
 /// Balls in one piece of parallel work. Sums and random numbers go by these pieces, so that the
 /// thread count cannot change a result.
 pub(super) const CHUNK: usize = 16_384;
+/// Up to this many balls, waking the threads takes longer than the work.
+const SERIAL_BALLS: usize = 8 * CHUNK;
+/// A full column grows by this part of its length. A `Vec` would double for one click.
+const GROWTH_DIVISOR: usize = 16;
 
 /// The balls' velocities in world units a tick, in paint order.
 #[derive(Clone, Copy, Debug)]
@@ -103,42 +108,72 @@ impl Balls {
         [&self.x, &self.y, &self.vx, &self.vy, &self.radius]
     }
 
-    /// Cuts the balls down to `len`, or adds blank ones.
-    pub(super) fn resize(&mut self, len: usize) {
-        fn resize<T: Clone + Default + Send>(column: &mut Vec<T>, len: usize) {
-            match len.checked_sub(column.len()) {
-                // First touching the pages is most of the cost of a large spawn.
-                Some(more) if more > 8 * CHUNK => {
-                    column.reserve_exact(more);
-                    column.par_extend(rayon::iter::repeat_n(T::default(), more));
-                }
-                _ => column.resize(len, T::default()),
-            }
+    /// Makes room for `more` balls, if the system has it.
+    pub(super) fn try_reserve(&mut self, more: usize) -> Result<(), SimError> {
+        let reserve = |column: &mut Vec<f32>| column.try_reserve_exact(more).is_ok();
+        if self.numbers_mut().into_iter().all(reserve) && self.color.try_reserve_exact(more).is_ok()
+        {
+            return Ok(());
         }
-        self.numbers_mut().into_iter().for_each(|column| resize(column, len));
-        resize(&mut self.color, len);
+        // Gives back what the first columns got.
+        self.truncate(self.len());
+        Err(SimError::OutOfMemory { wanted: self.len() + more })
     }
 
-    /// Removes and returns the balls from `at` on.
-    pub(super) fn split_off(&mut self, at: usize) -> Self {
-        if at == 0 {
-            return std::mem::take(self);
+    /// Adds `more` blank balls.
+    pub(super) fn grow(&mut self, more: usize) {
+        fn grow<T: Clone + Default + Send>(column: &mut Vec<T>, more: usize) {
+            let len = column.len();
+            if len + more > column.capacity() {
+                column.reserve_exact(more.max(len / GROWTH_DIVISOR));
+            }
+            // First touching the pages is most of the cost of a large spawn.
+            if more > SERIAL_BALLS {
+                column.par_extend(rayon::iter::repeat_n(T::default(), more));
+            } else {
+                column.resize(len + more, T::default());
+            }
         }
-        fn split<T>(column: &mut Vec<T>, at: usize) -> Vec<T> {
-            let tail = column.split_off(at);
+        self.numbers_mut().into_iter().for_each(|column| grow(column, more));
+        grow(&mut self.color, more);
+    }
+
+    /// Drops the balls from `len` on, and frees their memory.
+    pub(super) fn truncate(&mut self, len: usize) {
+        fn truncate<T>(column: &mut Vec<T>, len: usize) {
+            column.truncate(len);
             column.shrink_to_fit();
+        }
+        self.numbers_mut().into_iter().for_each(|column| truncate(column, len));
+        truncate(&mut self.color, len);
+    }
+
+    /// Removes and returns the balls from `at` on. They keep the memory that they are in, and
+    /// those before them, usually far fewer, are copied.
+    pub(super) fn split_off(&mut self, at: usize) -> Self {
+        fn split<T>(column: &mut Vec<T>, at: usize) -> Vec<T> {
+            let head = column.drain(..at).collect();
+            let mut tail = std::mem::replace(column, head);
+            tail.shrink_to_fit();
             tail
         }
         let [x, y, vx, vy, radius] = self.numbers_mut().map(|column| split(column, at));
         Self { x, y, vx, vy, radius, color: split(&mut self.color, at) }
     }
 
-    /// Puts `others` in the place of the balls in `range`.
-    pub(super) fn splice(&mut self, range: Range<usize>, others: &Self) {
-        for (column, other) in self.numbers_mut().into_iter().zip(others.numbers()) {
-            column.splice(range.clone(), other.iter().copied());
+    /// Puts `others` in the place of the balls in `range`. It goes a column at a time, so that
+    /// no more than one is held twice.
+    pub(super) fn splice(&mut self, range: Range<usize>, others: Self) {
+        fn splice<T>(column: &mut Vec<T>, range: Range<usize>, other: Vec<T>) {
+            column.reserve_exact(other.len().saturating_sub(range.len()));
+            column.splice(range, other);
+            column.shrink_to_fit();
         }
-        self.color.splice(range, others.color.iter().copied());
+        let Self { x, y, vx, vy, radius, color } = others;
+        for (column, other) in self.numbers_mut().into_iter().zip([x, y, vx, vy, radius]) {
+            splice(column, range.clone(), other);
+        }
+        splice(&mut self.color, range, color);
     }
 
     pub(super) fn chunk(&mut self, range: Range<usize>) -> Chunk<'_> {
@@ -153,11 +188,10 @@ impl Balls {
         }
     }
 
-    /// Runs `work` on each [`CHUNK`] of the balls from `first` on: on all threads, unless there
-    /// are so few that waking them would take longer.
+    /// Runs `work` on each [`CHUNK`] of the balls from `first` on: on all threads, if they are many.
     pub(super) fn for_chunks(&mut self, first: usize, work: impl Fn(Chunk<'_>) + Sync) {
         let len = self.len();
-        if len - first <= 8 * CHUNK {
+        if len - first <= SERIAL_BALLS {
             let starts = (first..len).step_by(CHUNK);
             return starts.for_each(|start| work(self.chunk(start..len.min(start + CHUNK))));
         }

@@ -73,17 +73,31 @@ impl World {
             Command::Resize(window) => self.resize(window)?,
             Command::SetCollide(collide) => self.set_collide(collide)?,
             Command::SetAutoThrow(on) => self.state.auto_throw = on,
-            Command::Hand(hand) => {
-                hand.map_or(Ok(()), |hand| check_circle(hand.at, hand.reach))?;
-                self.hand = hand;
-                self.hand_was_at = hand.map(|hand| self.hand_was_at.unwrap_or(hand.at));
+            Command::Hand(Some(hand)) => {
+                check_circle(hand.at, hand.reach)?;
+                self.hand = Some(hand);
+                self.hand_was_at.get_or_insert(hand.at);
             }
+            Command::Hand(None) => (self.hand, self.hand_was_at) = (None, None),
             Command::Blast { at, reach } => {
                 check_circle(at, reach)?;
                 self.blast(at, reach);
             }
             Command::SetBallLimit(limit) => self.ball_limit = limit.min(MAX_BALLS),
         }
+        Ok(())
+    }
+
+    /// Drops all but the first `count` balls for good, which takes no memory.
+    ///
+    /// # Errors
+    /// If those that are left have no room. The world is then unchanged.
+    pub fn truncate(&mut self, count: usize) -> Result<(), SimError> {
+        let fit = self.fit_for_first(count.min(self.len()))?;
+        self.state.balls.truncate(count);
+        self.free_working_memory();
+        self.move_into(fit);
+        self.renew_roster();
         Ok(())
     }
 
@@ -113,6 +127,7 @@ impl World {
         }
         let mut generator = self.state.generator;
         let source = Source::new(&model, self.size(), self.state.growth);
+        self.state.balls.try_reserve(wanted - had)?;
         self.state.balls.spawn(&source, wanted - had, generator.stream());
         let fit = self.keep_if_room(had)?;
         self.state.generator = generator;
@@ -127,24 +142,28 @@ impl World {
 
     /// Finds room for the balls. If there is none, it takes away those from `first_new` on.
     pub(super) fn keep_if_room(&mut self, first_new: usize) -> Result<Fit, SimError> {
-        let bulk = || Bulk::of(&self.state.balls.radius);
-        let fit = self.fit(self.state.collide, self.base_size(), bulk);
+        let fit = self.fit_for_first(self.len());
         match fit {
             Ok(_) => self.renew_roster(),
-            Err(_) => self.state.balls.resize(first_new),
+            Err(_) => self.state.balls.truncate(first_new),
         }
         fit
     }
 
-    fn keep_only(&mut self, count: usize) -> Result<(), SimError> {
+    fn fit_for_first(&self, count: usize) -> Result<Fit, SimError> {
         let bulk = || Bulk::of(&self.state.balls.radius[..count]);
-        let fit = self.fit(self.state.collide, self.base_size(), bulk)?;
+        self.fit(self.state.collide, self.base_size(), bulk)
+    }
+
+    fn keep_only(&mut self, count: usize) -> Result<(), SimError> {
+        let fit = self.fit_for_first(count)?;
         let mut removal = self.removal(count);
         removal.balls = Arc::new(self.state.balls.split_off(count));
-        self.history.push(removal, self.ball_limit);
+        self.history.push(removal);
         if count == 0 {
             self.state.emitted.fill(0);
         }
+        self.free_working_memory();
         self.move_into(fit);
         self.renew_roster();
         Ok(())
@@ -154,7 +173,7 @@ impl World {
         let mut removal = self.removal(0);
         removal.balls = Arc::new(self.populate()?);
         removal.replaced_by = self.len();
-        self.history.push(removal, self.ball_limit);
+        self.history.push(removal);
         Ok(())
     }
 
@@ -181,7 +200,7 @@ impl World {
         if replaced.len() == self.len() {
             self.state.balls = balls;
         } else {
-            self.state.balls.splice(replaced, &balls);
+            self.state.balls.splice(replaced, balls);
         }
         self.state.emitted = removal.emitted;
         self.move_into(fit);

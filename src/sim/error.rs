@@ -24,6 +24,12 @@ pub enum SimError {
         /// The most that are allowed.
         limit: usize,
     },
+    /// The system did not give the memory for the balls.
+    #[error("there is not enough memory for {wanted} balls; ask for fewer")]
+    OutOfMemory {
+        /// The count that was asked for.
+        wanted: usize,
+    },
     /// Colliding balls have no room in a world that may not grow.
     #[error(
         "{balls} colliding balls do not fit in a world of {}x{}: make it at least {}x{}, \

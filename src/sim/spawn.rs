@@ -143,7 +143,7 @@ impl Balls {
     /// Adds `count` balls from `source`.
     pub(super) fn spawn(&mut self, source: &Source<'_>, count: usize, stream: Stream) {
         let first = self.len();
-        self.resize(first + count);
+        self.grow(count);
         self.for_chunks(first, |mut chunk| {
             let done = chunk.first - first;
             let mut dice = stream.dice(done);
@@ -172,7 +172,7 @@ impl Balls {
     }
 
     pub(super) fn push(&mut self, ball: Ball) {
-        self.resize(self.len() + 1);
+        self.grow(1);
         self.replace(self.len() - 1, ball);
     }
 

@@ -1,6 +1,6 @@
 //! The balls that commands have removed, newest last, so that they can be brought back.
 
-use super::balls::Balls;
+use super::{World, balls::Balls};
 use glam::Vec2;
 use std::{collections::VecDeque, sync::Arc};
 
@@ -28,17 +28,21 @@ pub(super) struct History(VecDeque<Removal>);
 
 impl History {
     /// Keeps `removal`, and forgets the oldest ones past the bounds on memory.
-    pub fn push(&mut self, removal: Removal, ball_limit: usize) {
+    pub fn push(&mut self, removal: Removal) {
         if removal.balls.len() == 0 && removal.replaced_by == 0 {
             return;
         }
         self.0.push_back(removal);
-        let counts = || self.0.iter().map(|removal| removal.balls.len());
-        let budget = (2 * counts().max().unwrap_or(0) + SPARE_BALLS).min(ball_limit);
-        let mut kept: usize = counts().sum();
-        while self.0.len() > 1 && (kept > budget || self.0.len() > MAX_STEPS) {
-            kept -= self.0.pop_front().map_or(0, |oldest| oldest.balls.len());
+        let largest = self.counts().max().unwrap_or(0);
+        let most_balls = 2 * largest + SPARE_BALLS;
+        while self.counts().sum::<usize>() > most_balls || self.0.len() > MAX_STEPS {
+            self.0.pop_front();
         }
+    }
+
+    /// The number of balls in each step.
+    fn counts(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().map(|removal| removal.balls.len())
     }
 
     pub fn last(&self) -> Option<&Removal> {
@@ -47,5 +51,17 @@ impl History {
 
     pub fn pop(&mut self) -> Option<Removal> {
         self.0.pop_back()
+    }
+}
+
+impl World {
+    /// The bytes that each step of the undo history takes, oldest first.
+    pub fn undo_bytes(&self) -> impl Iterator<Item = usize> {
+        self.history.counts().map(|count| count * Self::bytes_per_ball(false))
+    }
+
+    /// Frees the oldest step of the undo history. Returns whether there was one.
+    pub fn forget_oldest_undo(&mut self) -> bool {
+        self.history.0.pop_front().is_some()
     }
 }

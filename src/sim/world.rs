@@ -135,7 +135,7 @@ impl World {
 
     /// Goes back to the starting balls, and returns those that were there.
     pub(super) fn populate(&mut self) -> Result<Balls, SimError> {
-        let count = self.start.as_ref().map_or(self.setup.starting_count(), |start| start.x.len());
+        let count = self.starting_len();
         self.admit(count)?;
         let (size, mut generator) = (self.base_size(), Generator::new(self.state.generator.seed));
         let mut balls = Balls::default();
@@ -143,6 +143,7 @@ impl World {
             let model = self.setup.model_group();
             balls = Balls::given(start, &Source::new(&model, size, 1.0), generator.stream());
         } else {
+            balls.try_reserve(count)?;
             for group in &self.setup.balls {
                 balls.spawn(&Source::new(group, size, 1.0), group.count, generator.stream());
             }
@@ -251,6 +252,11 @@ impl World {
     /// The number of balls.
     pub fn len(&self) -> usize {
         self.state.balls.len()
+    }
+
+    /// The number of balls after a restart.
+    pub fn starting_len(&self) -> usize {
+        self.start.as_ref().map_or(self.setup.starting_count(), |start| start.x.len())
     }
 
     /// Whether there are no balls.
@@ -363,6 +369,17 @@ impl World {
     /// The memory that a ball takes, in bytes, not counting balls kept for an undo.
     pub const fn bytes_per_ball(collide: bool) -> usize {
         if collide { 400 } else { 24 }
+    }
+
+    /// The most memory that the given starting balls take, in bytes. They are kept for a restart.
+    pub fn start_bytes(&self) -> usize {
+        self.start.as_ref().map_or(0, |start| start.x.len() * Self::bytes_per_ball(false))
+    }
+
+    /// Frees what contacts work in, until the next tick. A ball then takes as much memory as one
+    /// that does not collide.
+    pub fn free_working_memory(&mut self) {
+        self.solver = Solver::default();
     }
 
     /// Chooses the vector instructions. This changes the speed, never the result.

@@ -48,6 +48,18 @@ fn a_save_resumes_bit_for_bit_and_can_restart() {
 }
 
 #[test]
+fn a_scene_of_many_pages_is_saved_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("save");
+    let text =
+        "version = 1\n[[balls]]\n".to_owned() + &"[[pegs]]\nat = [5, 5]\nradius = 1\n".repeat(4000);
+    let world = Scene::parse(&text, "text").unwrap().build(&Overrides::default()).unwrap();
+    save_world(&path, &world).unwrap();
+    let loaded = load_world(&path, MAX_BALLS).unwrap();
+    assert_eq!((loaded.setup(), loaded.state_hash()), (world.setup(), world.state_hash()));
+}
+
+#[test]
 fn the_version_1_fixture_opens() {
     let mut world = load_world(FIXTURE, MAX_BALLS).unwrap();
     assert_eq!(world.setup(), Scene::find(scene_files::FIXTURE).unwrap().setup());
