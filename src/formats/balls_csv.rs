@@ -4,6 +4,8 @@
 use super::{WriteError, write_whole};
 use crate::{Color, Columns};
 use rayon::prelude::*;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
 pub(super) const HEADER: [&str; 6] = ["x", "y", "r", "vx", "vy", "color"];
@@ -40,6 +42,39 @@ pub fn write_balls_csv(
         }
         Ok(())
     })
+}
+
+/// Whether `path` holds nothing that [`write_balls_csv`] would leave out: a header of its columns,
+/// and one run of rows under it.
+pub fn is_balls_csv(path: &Path) -> io::Result<bool> {
+    let mut lines = BufReader::new(File::open(path)?).lines();
+    let header = lines.next().transpose()?.unwrap_or_default();
+    let names = header.trim_start_matches('\u{feff}').split(',');
+    let names: Vec<_> = names.map(|name| name.trim().trim_matches('"')).collect();
+    let is_own = |name: &&str| HEADER.iter().any(|own| own.eq_ignore_ascii_case(name));
+    if !names.iter().all(is_own) {
+        return Ok(false);
+    }
+    let mut has_ended = false;
+    for line in lines {
+        let line = line?;
+        if line.trim().is_empty() {
+            has_ended = true;
+        } else if has_ended || !is_row(&line, &names) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// Comments, further headers and unnamed cells are no rows.
+fn is_row(line: &str, names: &[&str]) -> bool {
+    let mut cells = line.split(',').map(|cell| cell.trim().trim_matches('"'));
+    let fits = |name: &&str, cell: &str| {
+        name.eq_ignore_ascii_case("color") || cell.is_empty() || cell.parse::<f32>().is_ok()
+    };
+    names.iter().all(|name| cells.next().is_some_and(|cell| fits(name, cell)))
+        && cells.next().is_none()
 }
 
 fn push_number(text: &mut Vec<u8>, value: f32) {

@@ -4,6 +4,7 @@
 
 mod balls_csv;
 mod data;
+mod drafts;
 mod film;
 mod output;
 mod png;
@@ -12,12 +13,13 @@ mod save;
 mod whole;
 
 pub use self::png::{read_png, write_new_png, write_png};
-pub use balls_csv::write_balls_csv;
+pub use balls_csv::{is_balls_csv, write_balls_csv};
 pub use data::{
     Axes, Axis, ColorScale, DecimalMark, Frame, Legend, Note, Paint, ParseAxesError, Progress,
     ReadOptions, Size, Trajectory, list_files, read_start,
 };
-pub use film::{Film, FilmError, FilmKind, FilmSettings};
+pub use drafts::{abandon_drafts, clear_stale_drafts, stop_flag};
+pub use film::{Film, FilmError, FilmKind, FilmPlan, FilmSettings};
 pub use output::{Output, UnknownOutput};
 pub use read_error::ReadError;
 pub use save::{SaveError, SaveProblem, load_world, save_world};

@@ -24,7 +24,8 @@ pub enum Output {
 pub struct UnknownOutput(PathBuf);
 
 impl Output {
-    /// Goes by the extension, in any letter case. A `.png` with `%d` or `%04d` in it is a film.
+    /// Goes by the extension, in any letter case. A `.png` with `%d` or `%04d` in it is a film,
+    /// unless the `d` begins a word, as in `100%dense.png`.
     pub fn from_path(path: &Path) -> Result<Self, UnknownOutput> {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("png") if Pattern::of(path).is_some() => Ok(Self::Film(FilmKind::NumberedPngs)),
@@ -34,6 +35,14 @@ impl Output {
             Some("mp4") => Ok(Self::Film(FilmKind::Mp4)),
             Some("webm") => Ok(Self::Film(FilmKind::WebM)),
             _ => Err(UnknownOutput(path.into())),
+        }
+    }
+
+    /// The files that writing to `path` may replace: itself, or the numbered pictures that it names.
+    pub fn files_at_stake(path: &Path) -> Vec<PathBuf> {
+        match Pattern::of(path) {
+            Some(pattern) => pattern.existing().map(|number| pattern.path(number)).collect(),
+            None => vec![path.into()],
         }
     }
 }

@@ -1,25 +1,47 @@
 //! Files written whole or not at all: a draft beside the target is synced, then renamed over it.
 
+use super::drafts::{self, Helper, Listing};
 use std::{
+    fmt,
     fs::{self, File},
     io::{self, BufWriter, ErrorKind, Write},
     path::{Path, PathBuf},
 };
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
+
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
 
 /// A file could not be written. An earlier file of that name is untouched.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot write {}: {cause}{}", path.display(), fix_for(cause))]
 pub struct WriteError {
     /// The file that was to be written.
     pub path: PathBuf,
     /// What the system said.
+    #[source]
     pub cause: io::Error,
+    /// Where the new file is, if it was finished and only could not take its name.
+    pub kept_as: Option<PathBuf>,
 }
 
 impl WriteError {
+    /// A failure that left no new file.
+    pub fn new(path: &Path, cause: io::Error) -> Self {
+        Self { path: path.into(), cause, kept_as: None }
+    }
+
     pub(super) fn at(path: &Path) -> impl Fn(io::Error) -> Self {
-        move |cause| Self { path: path.into(), cause }
+        move |cause| Self::new(path, cause)
+    }
+}
+
+impl fmt::Display for WriteError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "cannot write {}: {}", self.path.display(), self.cause)?;
+        match &self.kept_as {
+            Some(kept) => write!(f, "; the finished file is kept as {}", kept.display()),
+            None => f.write_str(fix_for(&self.cause)),
+        }
     }
 }
 
@@ -40,6 +62,8 @@ pub fn write_whole(
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), WriteError> {
     let draft = Draft::beside(path)?;
+    // Tells `clear_stale_drafts` that it is in use. Where locks fail, that removes nothing.
+    _ = draft.file.as_file().try_lock();
     draft.fill(write)?;
     draft.commit()
 }
@@ -52,39 +76,93 @@ pub fn check_writable(path: &Path) -> Result<(), WriteError> {
 /// A file that takes its name only when committed, and vanishes if dropped.
 pub(super) struct Draft {
     file: NamedTempFile,
+    listing: Listing,
     /// As the caller gave it.
     path: PathBuf,
     /// With links followed, so that a link stays a link.
     target: PathBuf,
 }
 
+/// The file that `path` leads to, whether or not it exists.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut target = std::path::absolute(path)?;
+    for _ in 0..MOST_LINKS {
+        let Ok(next) = fs::read_link(&target) else { return Ok(target) };
+        target.pop();
+        target.push(next);
+    }
+    Err(io::Error::other("its links go round in a circle"))
+}
+
+/// The permissions of the file at `path`, if there is one. Fails if it must not be replaced.
+fn permissions_to_keep(path: &Path) -> io::Result<Option<fs::Permissions>> {
+    match fs::metadata(path) {
+        Ok(earlier) if earlier.is_dir() => Err(ErrorKind::IsADirectory.into()),
+        Ok(earlier) if !earlier.is_file() => Err(io::Error::other("it is not a regular file")),
+        Ok(earlier) if earlier.permissions().readonly() => {
+            Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"))
+        }
+        Ok(earlier) => Ok(Some(earlier.permissions())),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
+/// Waits until the disk has `file`, where the file system can tell. On macOS, network shares cannot.
+fn sync(file: &File) -> io::Result<()> {
+    let is_unsupported = |error: &io::Error| {
+        let code = error.raw_os_error().filter(|_| cfg!(unix));
+        matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
+            || matches!(code, Some(libc::ENOTSUP | libc::ENOTTY))
+    };
+    file.sync_all().or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
+}
+
+/// Gives `draft` the first of `name(1)`, `name(2)`, ... that no file has.
+fn take_free_name(
+    mut draft: TempPath,
+    name: impl Fn(u64) -> PathBuf,
+) -> Result<PathBuf, tempfile::PathPersistError> {
+    let mut number = 1;
+    loop {
+        match draft.persist_noclobber(name(number)) {
+            Ok(()) => return Ok(name(number)),
+            Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => draft = failed.path,
+            Err(failed) => return Err(failed),
+        }
+        number += 1;
+    }
+}
+
+/// Keeps a finished draft as `film-1.mp4` beside `film.mp4`, or else under its own name.
+fn keep_beside(draft: TempPath, target: &Path) -> Option<PathBuf> {
+    let numbered = |number: u64| {
+        let mut name = target.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{number}"));
+        target.with_file_name(name).with_added_extension(target.extension().unwrap_or_default())
+    };
+    let kept = take_free_name(draft, numbered).or_else(|failed| failed.path.keep());
+    kept.ok().filter(|kept| kept.exists())
+}
+
 impl Draft {
     pub fn beside(path: &Path) -> Result<Self, WriteError> {
         let create = || {
-            let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-            let earlier = match fs::metadata(&target) {
-                Ok(earlier) if earlier.is_dir() => return Err(ErrorKind::IsADirectory.into()),
-                Ok(earlier) if !earlier.is_file() => {
-                    return Err(io::Error::other("it is not a regular file"));
-                }
-                Ok(earlier) if earlier.permissions().readonly() => {
-                    return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
-                }
-                Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
-                earlier => earlier.ok(),
-            };
-            // The builder's own files are private to the user; `create_new` follows the umask.
-            let file = tempfile::Builder::new()
-                .prefix(".ballstorm-")
-                .suffix(".part")
-                .make_in(target.parent().unwrap_or(&target), |name| File::create_new(name))?;
-            if let Some(earlier) = earlier {
+            let target = follow_links(path)?;
+            let permissions = permissions_to_keep(path)?;
+            let (file, listing) = drafts::create_in(target.parent().unwrap_or(&target))?;
+            if let Some(permissions) = permissions {
                 // Some file systems have no permissions to set.
-                _ = file.as_file().set_permissions(earlier.permissions());
+                _ = file.as_file().set_permissions(permissions);
             }
-            Ok(Self { file, path: path.into(), target })
+            Ok(Self { file, listing, path: path.into(), target })
         };
         create().map_err(WriteError::at(path))
+    }
+
+    /// Names the program that writes the draft, which must end before the draft is abandoned.
+    pub fn set_writer(&self, writer: &Helper) {
+        self.listing.set_writer(writer);
     }
 
     /// Where the draft is until it is committed.
@@ -101,27 +179,49 @@ impl Draft {
         write(&mut writer).and_then(|()| writer.flush()).map_err(WriteError::at(&self.path))
     }
 
+    /// Gives the draft its name. If that is refused, as on Windows while another program holds the
+    /// earlier file, the draft is kept under another.
     pub fn commit(self) -> Result<(), WriteError> {
-        let Self { file, path, target } = self;
-        file.as_file().sync_all().map_err(WriteError::at(&path))?;
-        file.persist(target).map(drop).map_err(|failed| WriteError::at(&path)(failed.error))
+        sync(self.file.as_file()).map_err(WriteError::at(&self.path))?;
+        self.rename_if(Ok(()))
+    }
+
+    /// The same for a file that took long to make. It is kept even if the disk reports a fault.
+    pub fn commit_or_keep(self) -> Result<(), WriteError> {
+        let synced = sync(self.file.as_file());
+        self.rename_if(synced)
+    }
+
+    fn rename_if(self, synced: io::Result<()>) -> Result<(), WriteError> {
+        drafts::check_not_stopped().map_err(WriteError::at(&self.path))?;
+        // The open file holds the lock that marks the draft as in use.
+        let (_open, draft) = self.file.into_parts();
+        let (cause, draft) = match synced {
+            Err(cause) => (cause, draft),
+            Ok(()) => match draft.persist(&self.target) {
+                Ok(()) => return Ok(()),
+                Err(failed) => (failed.error, failed.path),
+            },
+        };
+        Err(WriteError { path: self.path, cause, kept_as: keep_beside(draft, &self.target) })
     }
 
     /// Commits under the first of `name(1)`, `name(2)`, ... that no file has.
     pub fn commit_as_new(self, name: impl Fn(u64) -> PathBuf) -> Result<PathBuf, WriteError> {
-        let mut file = self.file;
-        file.as_file().sync_all().map_err(WriteError::at(&self.path))?;
-        let mut number = 1;
-        loop {
-            let path = name(number);
-            match file.persist_noclobber(&path) {
-                Ok(_) => return Ok(path),
-                Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => {
-                    file = failed.file;
-                }
-                Err(failed) => return Err(WriteError::at(&path)(failed.error)),
-            }
-            number += 1;
-        }
+        let failed = WriteError::at(&self.path);
+        sync(self.file.as_file()).and_then(|()| drafts::check_not_stopped()).map_err(&failed)?;
+        take_free_name(self.file.into_temp_path(), name).map_err(|refusal| failed(refusal.error))
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_cannot_be_synced_is_no_failure() {
+        let file = File::options().write(true).open("/dev/null").unwrap();
+        assert!(file.sync_all().is_err());
+        sync(&file).unwrap();
     }
 }

@@ -31,13 +31,24 @@ fn decode(path: &Path, size: UVec2) -> Vec<Picture> {
     let output = Command::new("ffmpeg")
         .args(["-v", "error", "-i"])
         .arg(path)
-        .args("-vsync passthrough -sws_flags accurate_rnd+full_chroma_int".split(' '))
+        .args("-fps_mode passthrough -sws_flags accurate_rnd+full_chroma_int".split(' '))
         .args("-f rawvideo -pix_fmt rgba -".split(' '))
         .output()
         .expect("these tests need ffmpeg");
     let pixels: Vec<Color> = bytemuck::pod_collect_to_vec(&output.stdout);
     let frames = pixels.chunks(size.element_product() as usize);
     frames.map(|pixels| Picture { size, pixels: pixels.into() }).collect()
+}
+
+/// The matrix, the transfer curve and the primaries.
+fn color_tags(path: &Path) -> String {
+    let output = Command::new("ffprobe")
+        .args("-v error -of csv=p=0 -show_entries".split(' '))
+        .arg("stream=color_space,color_transfer,color_primaries")
+        .arg(path)
+        .output()
+        .expect("these tests need ffprobe");
+    String::from_utf8(output.stdout).unwrap().trim().into()
 }
 
 fn difference(a: Color, b: Color) -> u8 {
@@ -81,6 +92,7 @@ fn videos_keep_their_colours_and_only_mp4_is_padded() {
         let frames = decode(&path, size);
         assert_eq!(frames.len(), 6, "{name}");
         assert_eq!(frames[5].pixels.len() as u32, size.element_product());
+        assert_eq!(color_tags(&path), "bt709,iec61966-2-1,bt709", "{name}");
         assert!(difference(frames[5].pixel(22, 20), ORANGE) <= 5, "{name}");
         assert!(difference(frames[5].pixel(size.x - 1, 4), Color::NIGHT) <= 5, "{name}");
     }
@@ -105,6 +117,24 @@ fn an_unfinished_film_leaves_the_earlier_file() {
         drop(film_of(&path, 25.0, 0..10));
         assert_eq!(fs::read(path).unwrap(), b"earlier");
         assert_eq!(names_in(folder.path()), [name]);
+    }
+}
+
+#[test]
+fn a_finished_film_that_cannot_take_its_name_is_kept_under_another() {
+    for ending in ["gif", "mp4", "webm"] {
+        let folder = tempdir().unwrap();
+        let [path, taken, kept] =
+            ["a", "a-1", "a-2"].map(|stem| folder.path().join(stem).with_extension(ending));
+        fs::write(&taken, "another").unwrap();
+        let film = film_of(&path, 25.0, 0..4);
+        // No system renames a file over a folder.
+        fs::create_dir(&path).unwrap();
+        let message = film.finish().unwrap_err().to_string();
+        assert!(message.ends_with(&format!("kept as {}", kept.display())), "{message}");
+        assert_eq!(decode(&kept, if ending == "mp4" { SIZE + 1 } else { SIZE }).len(), 4);
+        assert_eq!(fs::read(taken).unwrap(), b"another");
+        assert_eq!(names_in(folder.path()).len(), 3);
     }
 }
 

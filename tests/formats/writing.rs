@@ -44,6 +44,40 @@ fn permissions_are_the_usual_ones_and_links_stay_links() {
     assert_eq!(fs::read(plain).unwrap(), b"new");
 }
 
+#[cfg(unix)]
+#[test]
+fn dangling_links_are_followed_and_circular_ones_refused() {
+    use std::os::unix::fs::symlink;
+    let folder = tempdir().unwrap();
+    let path = |name| folder.path().join(name);
+    fs::create_dir(path("inner")).unwrap();
+    symlink("inner/second", path("first")).unwrap();
+    symlink("../target", path("inner/second")).unwrap();
+    write_whole(&path("first"), |writer| writer.write_all(b"new")).unwrap();
+    assert!(path("first").is_symlink() && path("inner/second").is_symlink());
+    assert_eq!(fs::read(path("target")).unwrap(), b"new");
+
+    symlink("circle", path("circle")).unwrap();
+    symlink("none/a", path("nowhere")).unwrap();
+    for name in ["circle", "nowhere"] {
+        assert!(write_whole(&path(name), |_| Ok(())).is_err() && path(name).is_symlink());
+    }
+}
+
+#[test]
+fn only_drafts_that_nobody_writes_are_cleared() {
+    let folder = tempdir().unwrap();
+    for name in [".ballstorm-killed.part", "mine.part"] {
+        fs::write(folder.path().join(name), "half").unwrap();
+    }
+    write_whole(&folder.path().join("state"), |writer| {
+        clear_stale_drafts(folder.path());
+        writer.write_all(b"whole")
+    })
+    .unwrap();
+    assert_eq!(names_in(folder.path()), ["mine.part", "state"]);
+}
+
 #[test]
 fn pictures_read_back_and_new_ones_overwrite_nothing() {
     let folder = tempdir().unwrap();
@@ -74,6 +108,13 @@ fn the_name_says_what_to_write() {
     let kind = |name: &str| Output::from_path(Path::new(name)).ok();
     assert_eq!(kind("a.PNG"), Some(Output::Png));
     assert_eq!(kind("50%dense/100% red%20dots.png"), Some(Output::Png));
+    for name in ["100%dense.png", "5%3days.png", "%d/a.png"] {
+        assert_eq!(kind(name), Some(Output::Png), "{name}");
+    }
+    for name in ["%d.png", "%04d.png", "a%3d_b.png", "%04dx.png", "第%d帧.png", "9%dense-%d.png"]
+    {
+        assert_eq!(kind(name), Some(Output::Film(FilmKind::NumberedPngs)), "{name}");
+    }
     assert_eq!(kind("a.csv"), Some(Output::Csv));
     assert_eq!(kind("out/50%_%05d.png"), Some(Output::Film(FilmKind::NumberedPngs)));
     assert_eq!(kind("%d.webm"), Some(Output::Film(FilmKind::WebM)));

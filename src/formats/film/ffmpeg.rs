@@ -3,14 +3,14 @@
 use super::{Encoder, FilmError, FilmKind, FilmSettings, join};
 use crate::{
     Picture,
-    formats::{WriteError, whole::Draft},
+    formats::{WriteError, drafts::Helper, whole::Draft},
 };
 use glam::UVec2;
 use std::{
     ffi::OsString,
     io::{self, Read, Write},
     path::{Path, PathBuf},
-    process::{Child, ChildStdin, Command, Stdio},
+    process::{ChildStdin, Command, Stdio},
     sync::mpsc::{Receiver, SyncSender, sync_channel},
     thread::{self, JoinHandle},
 };
@@ -18,9 +18,12 @@ use std::{
 const WAITING_FRAMES: usize = 3;
 const H264: &str = "-c:v libx264 -preset veryfast -crf 17 -movflags +faststart -f mp4";
 const VP9: &str = "-c:v libvpx-vp9 -crf 24 -b:v 0 -deadline realtime -cpu-used 5 -row-mt 1 -f webm";
-/// Untagged, players guess the colour matrix from the size, and the colours shift.
-const COLORS: &str = "-vf scale=out_color_matrix=bt709:flags=accurate_rnd+area -pix_fmt yuv420p \
-                      -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
+/// Untagged, players guess the colour matrix from the size, and the colours shift. The tags go on
+/// the frames, as ffmpeg 9 lets those override `-color_primaries` and `-color_trc`.
+const COLORS: &str = "-vf scale=out_color_matrix=bt709:flags=accurate_rnd+area,format=yuv420p,\
+                      setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
+/// A failure's report has this many of ffmpeg's last lines.
+const REPORTED_LINES: usize = 3;
 
 pub(super) struct Ffmpeg {
     // Declared before the draft, so that ffmpeg has ended when the draft is removed.
@@ -36,12 +39,11 @@ struct Running {
     messages: JoinHandle<Vec<u8>>,
 }
 
-struct Process(Child);
+struct Process(Helper);
 
 impl Drop for Process {
     fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
+        self.0.end();
     }
 }
 
@@ -55,7 +57,11 @@ impl Ffmpeg {
         // With this prefix no name is an option or a URL.
         let mut target = OsString::from("file:");
         target.push(draft.location());
-        let mut child = Command::new("ffmpeg")
+        let mut command = Command::new("ffmpeg");
+        // ffmpeg stops on the terminal's Ctrl+C even where we were told to ignore it.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut child = command
             .args("-hide_banner -loglevel error -y -f rawvideo -pixel_format rgb0".split(' '))
             .args(["-video_size", &format!("{}x{}", size.x, size.y)])
             .args(["-framerate", &settings.fps.to_string(), "-i", "pipe:0"])
@@ -68,6 +74,8 @@ impl Ffmpeg {
             .map_err(FilmError::NoFfmpeg)?;
         let pipe = child.stdin.take().expect("stdin is piped");
         let mut stderr = child.stderr.take().expect("stderr is piped");
+        let process = Process(Helper::new(child));
+        draft.set_writer(&process.0);
         let (frames, queue) = sync_channel(WAITING_FRAMES);
         let feeder = thread::spawn(move || feed(pipe, queue, size));
         let messages = thread::spawn(move || {
@@ -76,7 +84,7 @@ impl Ffmpeg {
             messages
         });
         let running = Some(Running { frames, feeder, messages });
-        Ok(Self { process: Process(child), draft, path: path.into(), running })
+        Ok(Self { process, draft, path: path.into(), running })
     }
 
     /// Ends the input and waits for ffmpeg's verdict.
@@ -87,17 +95,20 @@ impl Ffmpeg {
         };
         drop(frames);
         let fed = join(feeder);
-        let status = self.process.0.wait().map_err(WriteError::at(&self.path))?;
+        // Its messages end when it does. Waiting on the process would keep a signal from ending it.
+        let messages = join(messages);
+        let status = self.process.0.process().wait().map_err(WriteError::at(&self.path))?;
         let wrote = self.draft.location().metadata().is_ok_and(|draft| draft.len() > 0);
         if status.success() && fed.is_ok() && wrote {
             return Ok(());
         }
-        let messages = join(messages);
         let messages = String::from_utf8_lossy(&messages);
         let lines: Vec<&str> = messages.lines().collect();
         let mut report = format!("it stopped early ({status})");
-        report
-            .extend(lines[lines.len().saturating_sub(5)..].iter().flat_map(|line| ["\n  ", line]));
+        for line in &lines[lines.len().saturating_sub(REPORTED_LINES)..] {
+            report += "\n  ";
+            report += line;
+        }
         failed(report)
     }
 }
@@ -110,7 +121,7 @@ impl Encoder for Ffmpeg {
 
     fn finish(mut self: Box<Self>) -> Result<(), FilmError> {
         self.close()?;
-        Ok(self.draft.commit()?)
+        Ok(self.draft.commit_or_keep()?)
     }
 }
 

@@ -55,7 +55,7 @@ impl Encoder for Gif {
         }
         let Self { draft, stream, .. } = *self;
         draft.fill(|writer| writer.write_all(&stream.into_inner().map_err(io::Error::other)?))?;
-        Ok(draft.commit()?)
+        Ok(draft.commit_or_keep()?)
     }
 }
 

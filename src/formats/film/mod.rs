@@ -7,6 +7,9 @@ mod ffmpeg;
 mod gif;
 pub(super) mod numbered;
 mod palette;
+mod plan;
+
+pub use plan::FilmPlan;
 
 use super::{Output, WriteError};
 use crate::Picture;
@@ -18,6 +21,9 @@ use std::{
     path::{Path, PathBuf},
     thread::{self, JoinHandle},
 };
+
+/// Each job holds a picture or two in memory.
+const MOST_JOBS: usize = 16;
 
 /// The ways to store a film.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +74,28 @@ pub enum FilmError {
     /// The name, size or rate suits no film: the caller's mistake.
     #[error("{0}")]
     Unsuitable(String),
+    /// The part that was asked for starts past the film's end.
+    #[error("the part starts at frame {first}, but the film has only {length} frames")]
+    PartPastEnd {
+        /// The part's first frame.
+        first: usize,
+        /// The number of frames in the whole film.
+        length: usize,
+    },
+    /// Numbered pictures of a longer run would be taken for this film's end.
+    #[error(
+        "an older run's frames would follow this film's {length}, from {} on ({count} in all): \
+         remove them, or choose another name",
+        first.display()
+    )]
+    OlderFrames {
+        /// The first of them.
+        first: PathBuf,
+        /// How many there are.
+        count: usize,
+        /// The number of frames in this film.
+        length: usize,
+    },
     /// The file could not be written.
     #[error(transparent)]
     Write(#[from] WriteError),
@@ -76,7 +104,7 @@ pub enum FilmError {
         "cannot run ffmpeg, which MP4 and WebM need: {0}; install it and put it on the PATH, or \
          write a .gif or numbered pictures such as frames/%04d.png"
     )]
-    NoFfmpeg(io::Error),
+    NoFfmpeg(#[source] io::Error),
     /// ffmpeg gave up.
     #[error("ffmpeg failed, so {} was not written: {report}", path.display())]
     FfmpegFailed {
@@ -119,12 +147,10 @@ impl Film {
             let most = kind.longest_side();
             return unsuitable(format!("each side of this kind of film is 1 to {most} pixels"));
         }
-        let encoder: Box<dyn Encoder> = match (kind, numbered::Pattern::of(path)) {
-            (FilmKind::NumberedPngs, Some(pattern)) => {
-                Box::new(numbered::NumberedPngs::create(pattern, first_frame)?)
-            }
-            (FilmKind::Gif, _) => Box::new(gif::Gif::create(path, settings)?),
-            _ => Box::new(ffmpeg::Ffmpeg::start(path, kind, settings)?),
+        let encoder: Box<dyn Encoder> = match numbered::Pattern::of(path) {
+            Some(pattern) => Box::new(numbered::NumberedPngs::create(pattern, first_frame)?),
+            None if kind == FilmKind::Gif => Box::new(gif::Gif::create(path, settings)?),
+            None => Box::new(ffmpeg::Ffmpeg::start(path, kind, settings)?),
         };
         Ok(Self { encoder, size, first_frame, next_frame: first_frame })
     }
@@ -137,8 +163,9 @@ impl Film {
             let why = format!("a frame of {} pixels in a film of {}", picture.size, self.size);
             return Err(FilmError::Unsuitable(why));
         }
+        let number = self.next_frame;
         self.next_frame += 1;
-        self.encoder.push(self.next_frame - 1, picture)
+        self.encoder.push(number, picture)
     }
 
     /// Waits for the encoder and gives the file its name.
@@ -163,7 +190,8 @@ impl<T: Send + 'static> Jobs<T> {
     /// Starts `job`. If enough are running, waits for the oldest and returns its result.
     fn start(&mut self, job: impl FnOnce() -> T + Send + 'static) -> Option<T> {
         self.0.push_back(thread::spawn(job));
-        if self.0.len() > rayon::current_num_threads().min(16) { self.next() } else { None }
+        let at_once = rayon::current_num_threads().min(MOST_JOBS);
+        if self.0.len() > at_once { self.next() } else { None }
     }
 }
 

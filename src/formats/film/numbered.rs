@@ -19,8 +19,12 @@ pub(in crate::formats) struct Pattern {
 }
 
 impl Pattern {
+    /// `None` unless `path` names PNGs with a place for their number.
     pub fn of(path: &Path) -> Option<Self> {
         let name = path.file_name()?.to_str()?;
+        if !path.extension()?.eq_ignore_ascii_case("png") {
+            return None;
+        }
         name.match_indices('%').find_map(|(at, _)| {
             let (width, after) = name[at + 1..].split_once('d')?;
             let digits = match *width.as_bytes() {
@@ -29,13 +33,33 @@ impl Pattern {
                 [b'0', b'1', digit @ b'0'..=b'9'] => usize::from(10 + digit - b'0'),
                 _ => return None,
             };
+            // In `100%dense` and `5%3days` the d begins a word. No word follows a width like 04.
+            let begins_word = after.starts_with(|next: char| next.is_ascii_alphabetic());
+            if begins_word && !width.starts_with('0') {
+                return None;
+            }
             Some(Self { path: path.into(), before: name[..at].into(), digits, after: after.into() })
         })
     }
 
-    fn path(&self, number: usize) -> PathBuf {
+    pub fn path(&self, number: usize) -> PathBuf {
+        self.path.with_file_name(self.name(number))
+    }
+
+    fn name(&self, number: usize) -> String {
         let Self { before, digits, after, .. } = self;
-        self.path.with_file_name(format!("{before}{number:0digits$}{after}"))
+        format!("{before}{number:0digits$}{after}")
+    }
+
+    /// The numbers of the frames that are there already, in no order.
+    pub fn existing(&self) -> impl Iterator<Item = usize> {
+        let entries = fs::read_dir(self.path.with_file_name(".")).into_iter().flatten().flatten();
+        entries.filter_map(|entry| {
+            let name = entry.file_name().into_string().ok()?;
+            let number =
+                name.strip_prefix(&self.before)?.strip_suffix(&self.after)?.parse().ok()?;
+            (name == self.name(number)).then_some(number)
+        })
     }
 }
 
