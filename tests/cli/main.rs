@@ -4,7 +4,10 @@ mod bench;
 #[path = "../common/mod.rs"]
 mod common;
 mod faults;
+mod memory;
+mod output;
 mod render;
+mod signals;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -33,6 +36,19 @@ impl Folder {
     #[track_caller]
     fn picture(&self, name: &str) -> ballstorm::Picture {
         ballstorm::formats::read_png(&self.path(name)).unwrap()
+    }
+
+    fn write(&self, name: &str, contents: &str) {
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// Sorted.
+    fn names(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(self.0.path()).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
     }
 
     #[track_caller]

@@ -20,6 +20,39 @@ pub fn program(folder: &Path, arguments: &str) -> Command {
     command
 }
 
+/// `command`, run by a shell line that ends in `exec`, such as `ulimit -v 500000; exec`.
+pub fn through_shell(line: &str, command: &Command) -> Command {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!(r#"{line} "$@""#), "sh"]);
+    shell.arg(command.get_program()).args(command.get_args());
+    shell.current_dir(command.get_current_dir().unwrap_or(Path::new(".")));
+    for (name, value) in command.get_envs() {
+        match value {
+            Some(value) => shell.env(name, value),
+            None => shell.env_remove(name),
+        };
+    }
+    shell
+}
+
+/// `command` under a limit such as `-v 500000`. It gets one core, as each takes memory of its own.
+#[cfg(target_os = "linux")]
+pub fn under_ulimit(limit: &str, command: &Command) -> Command {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let (_, cores) = status.split_once("Cpus_allowed_list:").unwrap();
+    let core: String = cores.trim_start().chars().take_while(char::is_ascii_digit).collect();
+    through_shell(&format!("ulimit {limit}; exec taskset -c {core}"), command)
+}
+
+/// The limit that a refusal of too many balls names.
+#[track_caller]
+pub fn ball_limit(asks_for_too_many: &mut Command) -> usize {
+    const LEAD: &str = "the limit on this machine is ";
+    let message = fails(asks_for_too_many, 2, LEAD);
+    let (_, rest) = message.split_once(LEAD).unwrap();
+    rest.split(';').next().unwrap().parse().unwrap()
+}
+
 /// Runs a command that must succeed, and returns its stdout.
 #[track_caller]
 pub fn succeeds(command: &mut Command) -> String {

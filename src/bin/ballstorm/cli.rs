@@ -36,6 +36,8 @@ pub enum Command {
         /// The scene to print
         name: Option<String>,
     },
+    /// List the saves that F5 has kept, newest first
+    Saves,
     /// List the graphics adapters
     Adapters,
     /// Print a completion script for a shell
@@ -83,6 +85,17 @@ impl Cli {
             arguments.insert(1, "bench".into());
         }
         Self::parse_from(arguments)
+    }
+}
+
+impl Command {
+    pub fn has_output(&self) -> bool {
+        match self {
+            Self::Render(_) => true,
+            Self::Bench(options) => options.out.is_some(),
+            Self::View(options) => options.out.is_some(),
+            _ => false,
+        }
     }
 }
 

@@ -1,11 +1,13 @@
-//! The loop that writes a film, for every command that can.
+//! What every command with `--out` shares: the film options, and care for the run's own inputs.
 
 use crate::failure::wrong_call;
 use crate::{progress, values};
 use ballstorm::Picture;
 use ballstorm::UVec2;
-use ballstorm::formats::{Film, FilmKind, FilmSettings};
-use std::path::Path;
+use ballstorm::formats::{self, FilmError, FilmKind, FilmPlan, Output};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 #[derive(Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Films")]
@@ -49,24 +51,48 @@ impl FilmOptions {
         length: usize,
         mut picture: impl FnMut(usize) -> anyhow::Result<Picture>,
     ) -> anyhow::Result<()> {
-        let FrameRange { first, end } = self.range.unwrap_or_default();
-        let frames = first..end.unwrap_or(length).min(length);
-        if frames.is_empty() {
+        let part = self.range.map(|FrameRange { first, end }| first..end.unwrap_or(usize::MAX));
+        let plan = FilmPlan { size: size_px, fps: self.fps_for(kind), length, part };
+        let bar = progress::bar("frames", plan.frames().len() as u64);
+        let written = plan.write(path, |frame| picture(frame).inspect(|_| bar.inc(1)));
+        written.map_err(|error| match error.downcast_ref() {
+            Some(FilmError::PartPastEnd { .. }) => wrong_call(format!("--range: {error}")),
+            _ => error,
+        })
+    }
+}
+
+/// Refuses an `--out` that would replace one of `inputs`, by whatever path, pattern or link.
+pub fn spare_inputs(
+    out: &Path,
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> anyhow::Result<()> {
+    // Both lists can be thousands long, so only files that look alike are compared.
+    let mut at_stake: HashMap<_, Vec<PathBuf>> = HashMap::new();
+    for file in Output::files_at_stake(out) {
+        if let Some(look) = size_and_date(&file) {
+            at_stake.entry(look).or_default().push(file);
+        }
+    }
+    // A pattern that matches nothing is reported when it is read.
+    let files_of = |input| formats::list_files(&[input]).unwrap_or_default();
+    for input in inputs.into_iter().flat_map(files_of) {
+        let alike = size_and_date(&input).and_then(|look| at_stake.get(&look));
+        let is_input = |file: &PathBuf| same_file::is_same_file(file, &input).unwrap_or(false);
+        if alike.is_some_and(|files| files.iter().any(is_input)) {
             return Err(wrong_call(format!(
-                "--range starts at frame {first}, but the film has only {length} frames"
+                "--out {} would replace {}, an input of this run, and lose what it holds: choose \
+                 another name",
+                out.display(),
+                input.display()
             )));
         }
-        progress::catch_interrupts()?;
-        let settings = FilmSettings { size: size_px, fps: self.fps_for(kind), first_frame: first };
-        let mut film = Film::create(path, settings)?;
-        let bar = progress::bar("frames", frames.len() as u64);
-        let written = bar.wrap_iter(frames).try_for_each(|frame| {
-            progress::check_interrupt()?;
-            anyhow::Ok(film.push(picture(frame)?)?)
-        });
-        // Ctrl+C reaches ffmpeg too, whose failure would hide the real cause.
-        progress::check_interrupt()?;
-        written?;
-        Ok(film.finish()?)
     }
+    Ok(())
+}
+
+/// `None` for all but regular files. Opening a pipe to compare it would disturb its reader.
+fn size_and_date(path: &Path) -> Option<(u64, Option<SystemTime>)> {
+    let file = path.metadata().ok().filter(|file| file.is_file())?;
+    Some((file.len(), file.modified().ok()))
 }

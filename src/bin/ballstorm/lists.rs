@@ -1,7 +1,9 @@
 //! The commands that only print.
 
 use crate::cli::Cli;
-use crate::failure::{print, wrong_call};
+use crate::failure::{note, print, wrong_call};
+use crate::{machine, sandbox};
+use ballstorm::app::Language;
 use ballstorm::scene::BUILT_IN;
 use ballstorm::target::Gpu;
 use clap::CommandFactory;
@@ -20,7 +22,23 @@ pub fn scenes(name: Option<&str>) -> anyhow::Result<()> {
     print(scene.source.trim_end())
 }
 
+pub fn saves() -> anyhow::Result<()> {
+    let saves = machine::save_folder().map(|folder| folder.list()).unwrap_or_default();
+    for save in &saves {
+        let age = sandbox::age(Language::English, save.age);
+        let size = indicatif::DecimalBytes(save.bytes).to_string();
+        print(format_args!("{age:>15}  {size:>9}  {}", save.path.display()))?;
+    }
+    note(if saves.is_empty() {
+        "Nothing is saved yet: F5 saves in the window."
+    } else {
+        "`ballstorm --load FILE` opens one."
+    });
+    Ok(())
+}
+
 pub fn adapters() -> anyhow::Result<()> {
+    machine::check_room_for_driver()?;
     Gpu::adapters()?.iter().enumerate().try_for_each(|(index, info)| {
         print(format_args!(
             "{index}  {}  {}  {:?}  {}",

@@ -1,26 +1,153 @@
 //! What this machine has and holds.
 
+use crate::sandbox::{BallLimit, Memory, SaveFolder, running_bytes_a_ball};
+use ballstorm::UVec2;
 use ballstorm::sim::World;
+use indicatif::DecimalBytes;
 use std::sync::LazyLock;
-use sysinfo::{CpuRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::{CpuRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
-/// The renderer's buffers and staging memory, and the positions kept for blending.
-const DRAWING_BYTES_A_BALL: usize = 76;
+const MEGABYTE: u64 = 1_000_000;
+/// The target, the layer that circles blend in, and the copies on the way to a file.
+const PICTURE_BYTES_A_PIXEL: u64 = 32;
+/// A driver's own share of memory was measured with a picture of about this size.
+const PIXELS_IN_DRIVERS_SHARE: u64 = 1_000_000;
 
-/// Read once, as the balls themselves soon use it up.
-static FREE_BYTES: LazyLock<u64> = LazyLock::new(|| {
-    let Ok(mut system) = System::new() else { return u64::MAX };
-    system.refresh_memory();
-    let allowed = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
-    system.available_memory().min(allowed)
+/// Memory that this process may still take, in bytes.
+#[derive(Clone, Copy)]
+struct Free {
+    /// What it may fill: the machine's, or its cgroup's.
+    filled: u64,
+    /// What it may map, filled or not: `ulimit -v` and `ulimit -d`.
+    mapped: u64,
+}
+
+/// Read before the first ball is made and the first device is opened.
+static FREE_AT_START: LazyLock<Free> = LazyLock::new(|| Free {
+    filled: free_to_fill().unwrap_or(u64::MAX),
+    mapped: free_to_map().unwrap_or(u64::MAX),
 });
 
-/// The most balls that fit in memory, to three figures.
+impl Free {
+    /// What a graphics driver takes before it has drawn anything. These are lavapipe's figures,
+    /// the largest seen: it maps LLVM, and a stack for each of its threads.
+    fn of_driver() -> Self {
+        const MOST_THREADS: usize = 32;
+        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+        Self { filled: 130 * MEGABYTE, mapped: (340 + 20 * threads as u64) * MEGABYTE }
+    }
+
+    fn less(self, other: Self) -> Self {
+        Self {
+            filled: self.filled.saturating_sub(other.filled),
+            mapped: self.mapped.saturating_sub(other.mapped),
+        }
+    }
+
+    /// A tenth is left for all that is not counted.
+    fn usable(self) -> usize {
+        (self.filled.min(self.mapped) / 10 * 9).try_into().unwrap_or(usize::MAX)
+    }
+}
+
+fn free_to_map() -> Option<u64> {
+    let free = |(limit, used_kibibytes)| {
+        let limit = number_in("/proc/self/limits", limit)?;
+        Some(limit.saturating_sub(1024 * number_in("/proc/self/status", used_kibibytes)?))
+    };
+    [("Max address space", "VmSize:"), ("Max data size", "VmData:")]
+        .into_iter()
+        .filter_map(free)
+        .min()
+}
+
+fn free_to_fill() -> Option<u64> {
+    let mut system = System::new().ok()?;
+    system.refresh_memory();
+    // On macOS "available" includes the pages that other programs are using.
+    let unused = system.total_memory().saturating_sub(system.used_memory());
+    let of_machine = system.available_memory().min(unused);
+    // A cgroup's own "free" leaves out the cache of files, which is given back when asked for.
+    let cgroups = [system.cgroup_limits(), this_process(Process::cgroup_limits).flatten()];
+    let of_cgroups =
+        cgroups.into_iter().flatten().map(|group| group.total_memory.saturating_sub(group.rss));
+    Some(of_cgroups.fold(of_machine, u64::min))
+}
+
+/// The number after `label` in one of Linux's tables. There is none for "unlimited".
+fn number_in(table: &str, label: &str) -> Option<u64> {
+    let text = std::fs::read_to_string(table).ok()?;
+    let rest = text.lines().find_map(|line| line.strip_prefix(label))?;
+    rest.split_whitespace().next()?.parse().ok()
+}
+
+fn this_process<T>(read: impl FnOnce(&Process) -> T) -> Option<T> {
+    let (pid, mut system) = (sysinfo::get_current_pid().ok()?, System::new().ok()?);
+    system.refresh_processes_specifics(
+        ProcessesToUpdate::Some(&[pid]),
+        false,
+        ProcessRefreshKind::nothing().with_memory(),
+    );
+    system.process(pid).map(read)
+}
+
+/// Whether memory counts as soon as it is mapped, as under `ulimit -v`.
+pub fn has_mapping_limit() -> bool {
+    free_to_map().is_some()
+}
+
+/// Drivers crash when they run out of memory as they start, so ask this before opening one.
+pub fn check_room_for_driver() -> anyhow::Result<()> {
+    let lacking = Free::of_driver().less(*FREE_AT_START);
+    let lacking = lacking.filled.max(lacking.mapped);
+    anyhow::ensure!(
+        lacking == 0,
+        "there is not enough memory for a graphics driver: allow this program at least {} more",
+        DecimalBytes(lacking)
+    );
+    Ok(())
+}
+
+/// Refuses a picture that does not fit in memory, beside `world` if there is one.
+pub fn check_room_for_picture(size_px: UVec2, world: Option<&World>) -> anyhow::Result<()> {
+    let balls = world.map_or(0, |world| world.len() * running_bytes_a_ball(world.collides()));
+    let free = memory().bytes().saturating_sub(balls) as u64;
+    let most_pixels = PIXELS_IN_DRIVERS_SHARE + free / PICTURE_BYTES_A_PIXEL;
+    anyhow::ensure!(
+        size_px.as_u64vec2().element_product() <= most_pixels,
+        "there is not enough memory for a picture of {}x{}: {} million pixels fit; lower --size or \
+         --scale",
+        size_px.x,
+        size_px.y,
+        most_pixels / 1_000_000
+    );
+    Ok(())
+}
+
+/// The memory for balls that are drawn.
+pub fn memory() -> Memory {
+    Memory::new(|| {
+        let at_start = *FREE_AT_START;
+        // What this process has filled is still its own, so only other programs lower the answer.
+        let now = free_to_fill().map_or(u64::MAX, |free| free + resident_bytes());
+        Free { filled: at_start.filled.min(now), ..at_start }.less(Free::of_driver()).usable()
+    })
+}
+
+/// The most balls that can be drawn.
 pub fn ball_limit(collide: bool) -> usize {
-    let fitting =
-        (*FREE_BYTES / 10 * 9) as usize / (World::bytes_per_ball(collide) + DRAWING_BYTES_A_BALL);
-    let unit = 10usize.pow(fitting.max(100).ilog10() - 2);
-    fitting / unit * unit
+    memory().ball_limit().get(collide)
+}
+
+/// The most balls in a world that is only ticked.
+pub fn undrawn_limit() -> BallLimit {
+    BallLimit::within(FREE_AT_START.usable(), World::bytes_per_ball)
+}
+
+/// `None` if the user has no home folder.
+pub fn save_folder() -> Option<SaveFolder> {
+    let folders = directories::ProjectDirs::from("", "", "ballstorm")?;
+    Some(SaveFolder::new(folders.data_dir().into()))
 }
 
 pub fn cpu_name() -> String {
@@ -31,11 +158,5 @@ pub fn cpu_name() -> String {
 
 /// The memory that this process now has in use.
 pub fn resident_bytes() -> u64 {
-    let (Ok(pid), Ok(mut system)) = (sysinfo::get_current_pid(), System::new()) else { return 0 };
-    system.refresh_processes_specifics(
-        ProcessesToUpdate::Some(&[pid]),
-        false,
-        ProcessRefreshKind::nothing().with_memory(),
-    );
-    system.process(pid).map_or(0, sysinfo::Process::memory)
+    this_process(Process::memory).unwrap_or(0)
 }

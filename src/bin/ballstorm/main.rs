@@ -1,5 +1,6 @@
 //! The `ballstorm` program. It uses only the library's public API.
 
+mod allocator;
 mod bench;
 mod cli;
 mod export;
@@ -11,11 +12,16 @@ mod progress;
 mod render;
 mod sandbox;
 mod scene_options;
+mod signals;
 mod values;
 mod view;
 
+use anyhow::Context;
 use cli::{Cli, Command};
 use std::process::ExitCode;
+
+const NO_THREADS: &str =
+    "cannot start threads: allow this program more memory or processes, or lower --threads";
 
 fn main() -> ExitCode {
     match run(Cli::from_arguments()) {
@@ -26,9 +32,13 @@ fn main() -> ExitCode {
 
 fn run(cli: Cli) -> anyhow::Result<()> {
     let Cli { command, play, shared } = cli;
-    if let Some(threads) = shared.threads {
-        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+    if machine::has_mapping_limit() {
+        allocator::map_sparingly();
     }
+    signals::watch(command.as_ref().is_some_and(Command::has_output)).context(NO_THREADS)?;
+    // With 0, rayon chooses. Left to start its threads by itself, it would panic if it could not.
+    let threads = shared.threads.map_or(0, usize::from);
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build_global().context(NO_THREADS)?;
     match command {
         None => play::run(&play, &shared),
         Some(_) if play != Default::default() => Err(failure::wrong_call(
@@ -38,6 +48,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Render(options)) => render::run(&options, &shared),
         Some(Command::View(options)) => view::run(&options, &shared),
         Some(Command::Scenes { name }) => lists::scenes(name.as_deref()),
+        Some(Command::Saves) => lists::saves(),
         Some(Command::Adapters) => lists::adapters(),
         Some(Command::Completions { shell }) => lists::completions(shell),
     }

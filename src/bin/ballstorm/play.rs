@@ -1,7 +1,8 @@
 //! The sandbox in a window.
 
 use crate::cli::Shared;
-use crate::sandbox::Sandbox;
+use crate::machine;
+use crate::sandbox::{Host, Sandbox};
 use crate::scene_options::SceneOptions;
 use ballstorm::app::{self, Options, WindowError};
 
@@ -16,10 +17,15 @@ pub struct PlayOptions {
 }
 
 pub fn run(options: &PlayOptions, shared: &Shared) -> anyhow::Result<()> {
+    machine::check_room_for_driver()?;
     let scene = options.scene.for_window();
-    let world = scene.build()?;
+    let (memory, saves) = (machine::memory(), machine::save_folder());
+    let world = scene.build(memory.ball_limit())?;
+    if let Some(saves) = &saves {
+        saves.clear_drafts();
+    }
     let shell = Options { vsync: !options.no_vsync, ..shared.shell_options(world.window_size()) };
-    let mut sandbox = Sandbox::new(world, scene);
+    let mut sandbox = Sandbox::new(world, Host { launch: scene, memory, saves });
     let outcome = app::run_window(&mut sandbox, &shell);
     sandbox.close();
     match outcome {

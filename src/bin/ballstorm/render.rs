@@ -1,14 +1,16 @@
 //! `ballstorm render`: a picture, a table or a film of a scene.
 
 use crate::cli::Shared;
-use crate::export::FilmOptions;
+use crate::export::{self, FilmOptions};
 use crate::failure::wrong_call;
 use crate::sandbox::Sandbox;
 use crate::scene_options::{SceneOptions, run_ticks};
-use crate::{progress, values};
+use crate::{machine, values};
 use ballstorm::app::Headless;
 use ballstorm::formats::{self, Output};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+const DEFAULT_SECONDS: f64 = 10.0;
 
 #[derive(Debug, clap::Args)]
 pub struct RenderOptions {
@@ -39,6 +41,7 @@ pub struct RenderOptions {
 pub fn run(options: &RenderOptions, shared: &Shared) -> anyhow::Result<()> {
     let RenderOptions { out, film, scene, .. } = options;
     let output = Output::from_path(out)?;
+    spare_inputs(options, output)?;
     if !matches!(output, Output::Film(_)) {
         if options.seconds.is_some() || *film != FilmOptions::default() {
             return Err(wrong_call(
@@ -47,39 +50,53 @@ pub fn run(options: &RenderOptions, shared: &Shared) -> anyhow::Result<()> {
         }
         formats::check_writable(out)?;
     }
-    let mut world = scene.build()?;
     if output == Output::Csv {
-        // A large table takes seconds, and Ctrl+C must not leave its draft behind.
-        progress::catch_interrupts()?;
-        run_ticks(&mut world, options.ticks)?;
-        return Ok(formats::write_balls_csv(
-            out,
-            world.balls(),
-            world.velocity().x,
-            world.velocity().y,
-        )?);
+        let mut world = scene.build(machine::undrawn_limit())?;
+        run_ticks(&mut world, options.ticks);
+        let velocity = world.velocity();
+        return Ok(formats::write_balls_csv(out, world.balls(), velocity.x, velocity.y)?);
     }
 
+    machine::check_room_for_driver()?;
+    let world = scene.build(machine::memory().ball_limit())?;
     let mut headless = Headless::new(&shared.shell_options(world.window_size()))?;
+    let size_px = headless.shell.view().size_px;
+    machine::check_room_for_picture(size_px, Some(&world))?;
+    let mut sandbox = Sandbox::offscreen(world, &mut headless, options.hud);
     let Output::Film(kind) = output else {
-        run_ticks(&mut world, options.ticks)?;
-        let mut sandbox = Sandbox::offscreen(world, &mut headless, options.hud);
+        sandbox.run_ticks(options.ticks);
         return Ok(formats::write_png(out, &headless.picture(&mut sandbox)?)?);
     };
 
     let fps = film.fps_for(kind);
-    let length = (options.seconds.unwrap_or(10.0) * fps).round().max(1.0) as usize;
-    let size_px = headless.shell.view().size_px;
-    // The first ticks wait until the film is known to be writable.
-    let mut sandbox = Sandbox::offscreen(world, &mut headless, options.hud);
-    let (mut lead_in, mut next_frame) = (options.ticks, 0);
+    let length = (options.seconds.unwrap_or(DEFAULT_SECONDS) * fps).round().max(1.0) as usize;
+    let mut next_frame = 0;
     film.write(out, kind, size_px, length, |frame| {
-        sandbox.run_ticks(std::mem::take(&mut lead_in))?;
+        // The first ticks have waited until the film was known to be writable.
+        if next_frame == 0 {
+            sandbox.run_ticks(options.ticks);
+        }
         // The frames before a range are not drawn, but their ticks must run.
-        for passed in std::mem::replace(&mut next_frame, frame + 1)..=frame {
-            progress::check_interrupt()?;
+        for passed in next_frame..=frame {
             headless.seek(&mut sandbox, passed, fps);
         }
+        next_frame = frame + 1;
         Ok(headless.picture(&mut sandbox)?)
     })
+}
+
+/// A table of balls may be advanced in place, as all of it is written again.
+fn spare_inputs(options: &RenderOptions, output: Output) -> anyhow::Result<()> {
+    let is_written_again = |input: &Path| {
+        output == Output::Csv
+            && options.scene.from.as_deref() == Some(input)
+            && formats::is_balls_csv(input).unwrap_or(false)
+    };
+    for input in options.scene.inputs() {
+        let spared = export::spare_inputs(&options.out, [input]);
+        if spared.is_err() && !is_written_again(input) {
+            return spared;
+        }
+    }
+    Ok(())
 }

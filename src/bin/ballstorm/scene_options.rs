@@ -1,10 +1,11 @@
 //! The options that describe a world.
 
-use crate::{machine, progress, values};
+use crate::sandbox::BallLimit;
+use crate::{progress, values};
 use ballstorm::UVec2;
 use ballstorm::formats;
 use ballstorm::scene::{Overrides, Scene};
-use ballstorm::sim::{Command, MAX_GRAVITY, RadiusRange, SimError, Start, World};
+use ballstorm::sim::{Command, MAX_GRAVITY, RadiusRange, Start, World};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -43,7 +44,7 @@ pub struct SceneOptions {
     #[arg(long, value_name = "FILE.csv", conflicts_with = "balls")]
     pub from: Option<PathBuf>,
 
-    /// Resume a state that F5 saved
+    /// Resume a state that F5 saved; `ballstorm saves` lists them
     #[arg(long, value_name = "FILE")]
     #[arg(conflicts_with_all = ["scene", "balls", "radius", "size", "world", "gravity", "seed", "from", "collide", "restitution", "friction"])]
     pub load: Option<PathBuf>,
@@ -84,8 +85,21 @@ impl SceneOptions {
         }
     }
 
-    pub fn build(&self) -> anyhow::Result<World> {
-        let mut world = self.load.as_deref().map_or_else(|| self.build_scene(), resume)?;
+    pub fn scene_name(&self) -> &str {
+        self.scene.as_deref().unwrap_or("sandbox")
+    }
+
+    /// The files that building may read.
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        let scene = self.scene.as_deref().map(Path::new);
+        [scene, self.from.as_deref(), self.load.as_deref()].into_iter().flatten()
+    }
+
+    pub fn build(&self, limit: BallLimit) -> anyhow::Result<World> {
+        let mut world = match &self.load {
+            Some(save) => resume(save, limit)?,
+            None => self.build_scene(limit)?,
+        };
         if world.is_classic() && (self.restitution.is_some() || self.friction.is_some()) {
             crate::failure::note(
                 "note: --restitution and --friction act only while balls collide; add --collide",
@@ -97,9 +111,10 @@ impl SceneOptions {
         Ok(world)
     }
 
-    fn build_scene(&self) -> anyhow::Result<World> {
-        let scene = Scene::find(self.scene.as_deref().unwrap_or("sandbox"))?;
-        let ball_limit = machine::ball_limit(self.collide || scene.setup().collide);
+    fn build_scene(&self, limit: BallLimit) -> anyhow::Result<World> {
+        let scene = Scene::find(self.scene_name())?;
+        let ball_limit = limit.get(self.collide || scene.setup().collide);
+        let most_rows = ball_limit.min(limit.given);
         Ok(scene.build(&Overrides {
             balls: self.balls,
             radius: self.radius,
@@ -108,7 +123,7 @@ impl SceneOptions {
             gravity: self.gravity,
             seed: self.seed.unwrap_or(0),
             ball_limit: Some(ball_limit),
-            start: self.from.as_deref().map(|path| read_start(path, ball_limit)).transpose()?,
+            start: self.from.as_deref().map(|path| read_start(path, most_rows)).transpose()?,
             collide: self.collide,
             restitution: self.restitution,
             friction: self.friction,
@@ -130,27 +145,17 @@ fn read_start(path: &Path, ball_limit: usize) -> anyhow::Result<Start> {
     Ok(start)
 }
 
-/// Opens a save, within this machine's memory.
-pub fn resume(path: &Path) -> anyhow::Result<World> {
-    let mut world = formats::load_world(path, machine::ball_limit(false))?;
-    limit_balls(&mut world, false)?;
+/// Opens a save, unless it has too many balls.
+pub fn resume(path: &Path, limit: BallLimit) -> anyhow::Result<World> {
+    let mut world = formats::load_world(path, limit.passing)?;
+    limit.admit(world.len(), world.collides())?;
+    world.apply(Command::SetBallLimit(limit.get(world.collides())))?;
     Ok(world)
 }
 
-/// Sets the world's limit for its present contacts, or for those it is about to get.
-pub fn limit_balls(world: &mut World, will_collide: bool) -> Result<(), SimError> {
-    let (wanted, limit) = (world.len(), machine::ball_limit(will_collide || world.collides()));
-    if wanted > limit {
-        return Err(SimError::TooManyBalls { wanted, limit });
-    }
-    world.apply(Command::SetBallLimit(limit))
-}
-
 /// Runs the ticks that come before a picture or a measurement.
-pub fn run_ticks(world: &mut World, ticks: u64) -> anyhow::Result<()> {
+pub fn run_ticks(world: &mut World, ticks: u64) {
     for _ in progress::bar("ticks", ticks).wrap_iter(0..ticks) {
-        progress::check_interrupt()?;
         world.tick();
     }
-    Ok(())
 }

@@ -1,9 +1,9 @@
 //! The search for the most balls that hold 60 fps.
 
+use super::measure::ball_limit;
 use super::report::Measurement;
 use super::{Bench, BenchOptions, DEFAULT_TICKS};
 use crate::failure::print;
-use crate::machine;
 use crate::scene_options::SceneOptions;
 use ballstorm::scene::SceneError;
 use ballstorm::sim::SimError;
@@ -35,7 +35,7 @@ fn next_try(holds: usize, fails: Option<usize>, limit: usize) -> Option<usize> {
 }
 
 pub fn run(bench: &mut Bench, options: &BenchOptions) -> anyhow::Result<()> {
-    let (started, limit) = (Instant::now(), machine::ball_limit(options.scene.collide) / 2);
+    let (started, limit) = (Instant::now(), ball_limit().get(options.scene.collide));
     let (mut outcome, mut fails) =
         (Outcome { max_balls: 0, lower_bound: true, measurement: None }, None);
     if !options.json {
@@ -44,7 +44,8 @@ pub fn run(bench: &mut Bench, options: &BenchOptions) -> anyhow::Result<()> {
     while let Some(balls) =
         next_try(outcome.max_balls, fails, limit).filter(|_| started.elapsed() < TIME_LIMIT)
     {
-        let world = match (SceneOptions { balls: Some(balls), ..options.scene.clone() }).build() {
+        let scene = SceneOptions { balls: Some(balls), ..options.scene.clone() };
+        let world = match scene.build(ball_limit()) {
             Err(error) if has_no_room(&error) => {
                 fails = Some(balls);
                 continue;

@@ -1,7 +1,7 @@
 //! Times whole frames of one world.
 
 use super::report::{Measurement, Spread, System};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{BallLimit, Sandbox};
 use crate::scene_options::run_ticks;
 use crate::{machine, progress};
 use ballstorm::app::{Headless, Options};
@@ -30,6 +30,13 @@ struct Frames {
     drawn: Vec<usize>,
 }
 
+/// Ticks are timed on a twin of the world. The room that a sandbox leaves for a second set of balls
+/// holds it, but not its contacts.
+pub fn ball_limit() -> BallLimit {
+    let limit = machine::memory().ball_limit();
+    BallLimit { colliding: limit.colliding / 2, ..limit }
+}
+
 impl Bench {
     pub fn new(options: Options) -> anyhow::Result<Self> {
         let headless = Headless::new(&options)?;
@@ -45,14 +52,15 @@ impl Bench {
     ) -> anyhow::Result<Measurement> {
         let size = world.window_size();
         self.headless.resize(size)?;
-        run_ticks(&mut world, ticks)?;
+        machine::check_room_for_picture(self.headless.shell.view().size_px, Some(&world))?;
+        run_ticks(&mut world, ticks);
         let mut twin = world.clone();
         let mut sandbox = Sandbox::offscreen(world, &mut self.headless, true);
 
         // Drivers compile and allocate on first use.
         let (started, mut peak_memory_bytes) = (Instant::now(), 0);
         for _ in (0..3).take_while(|&nth| nth == 0 || started.elapsed() < Duration::from_secs(2)) {
-            sandbox.run_ticks(0)?;
+            sandbox.run_ticks(0);
             self.headless.draw(&mut sandbox)?;
             self.headless.gpu().wait()?;
             peak_memory_bytes = machine::resident_bytes().max(peak_memory_bytes);

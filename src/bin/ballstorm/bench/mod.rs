@@ -8,6 +8,7 @@ mod suite;
 use crate::cli::Shared;
 use crate::failure::{note, print, wrong_call};
 use crate::scene_options::SceneOptions;
+use crate::{export, machine};
 use ballstorm::UVec2;
 use ballstorm::formats::{self, Output};
 use measure::{Bench, Length};
@@ -31,7 +32,7 @@ pub struct BenchOptions {
 
     /// Save the last timed frame
     #[arg(long, value_name = "FILE.png", conflicts_with = "find_max")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
 
     /// Find the most balls that hold 60 fps, within a minute
     #[arg(long, conflicts_with_all = ["balls", "from", "load"])]
@@ -55,11 +56,13 @@ pub fn run(options: &BenchOptions, shared: &Shared) -> anyhow::Result<()> {
         if Output::from_path(out) != Ok(Output::Png) {
             return Err(wrong_call("bench --out saves one picture: end its name in .png"));
         }
+        export::spare_inputs(out, options.scene.inputs())?;
         formats::check_writable(out)?;
     }
+    machine::check_room_for_driver()?;
     // A wrong scene is refused before the GPU is opened.
     let single = options.scene.names_a_world() && !options.find_max;
-    let world = single.then(|| options.scene.build()).transpose()?;
+    let world = single.then(|| options.scene.build(measure::ball_limit())).transpose()?;
     let size = world
         .as_ref()
         .map_or(options.scene.size.unwrap_or(UVec2::ONE), |world| world.window_size());

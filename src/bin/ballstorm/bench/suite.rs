@@ -1,9 +1,9 @@
 //! The scenes that `bench` runs when it is given none.
 
+use super::measure::ball_limit;
 use super::report::Measurement;
 use super::{Bench, BenchOptions};
 use crate::failure::{note, print};
-use crate::machine;
 use crate::scene_options::SceneOptions;
 use ballstorm::UVec2;
 use std::time::Duration;
@@ -42,8 +42,7 @@ pub fn run(bench: &mut Bench, options: &BenchOptions) -> anyhow::Result<()> {
     if !options.json {
         print(Measurement::HEADER)?;
     }
-    let (mut results, mut most_balls) =
-        (Vec::new(), machine::ball_limit(options.scene.collide) / 2);
+    let (mut results, mut most_balls) = (Vec::new(), ball_limit().get(options.scene.collide));
     for case in CASES {
         if case.balls > most_balls {
             note(format_args!(
@@ -62,7 +61,7 @@ pub fn run(bench: &mut Bench, options: &BenchOptions) -> anyhow::Result<()> {
         let length = options.length(Duration::from_secs(2), 60);
         let result = bench.measure(
             case.name.into(),
-            scene.build()?,
+            scene.build(ball_limit())?,
             options.ticks.unwrap_or(case.ticks),
             length,
         )?;

@@ -42,6 +42,8 @@ impl Sandbox {
             Event::Press(Button::Right) => Command::Clear.into(),
             Event::Wheel(notches) => Command::GravityNotches(-notches as i32).into(),
             Event::Resized(size) => Command::Resize(size).into(),
+            Event::Key(Key::Char('y')) if held.ctrl => Action::Redo,
+            Event::Key(Key::Char('z')) if held.ctrl && held.shift => Action::Redo,
             Event::Key(Key::Char('z')) if held.ctrl => Command::Undo.into(),
             Event::Key(Key::Char(_)) if held.ctrl => return false,
             Event::Key(key) => match key {
@@ -56,6 +58,7 @@ impl Sandbox {
                 Key::Char('c') => Action::ToggleCollide,
                 Key::Char('v') => Action::ToggleSpeedColors,
                 Key::F(5) | Key::Char('s') => Action::Save,
+                Key::F(9) | Key::Char('o') if held.shift => Action::LoadEarlier,
                 Key::F(9) | Key::Char('o') => Action::Load,
                 Key::Char(digit @ '1'..='9') => match BUILT_IN.get(digit as usize - '1' as usize) {
                     Some(scene) => Action::Scene { name: scene.name, window: view.size() },

@@ -3,7 +3,16 @@
 mod action;
 mod controls;
 mod game;
+mod history;
+mod memory;
+mod saves;
+#[cfg(test)]
+mod tests;
 mod wording;
+
+pub use memory::{BallLimit, Memory, running_bytes_a_ball};
+pub use saves::SaveFolder;
+pub use wording::age;
 
 use crate::scene_options::{SceneOptions, run_ticks};
 use action::{Action, Reply};
@@ -12,6 +21,14 @@ use ballstorm::render::{Shape, Style};
 use ballstorm::sim::{Look, Obstacle, Tool, World};
 use ballstorm::{Color, DVec2, Vec2};
 use game::Game;
+
+/// What the program around a sandbox gives it.
+pub struct Host {
+    /// The options that the first world was built from.
+    pub launch: SceneOptions,
+    pub memory: Memory,
+    pub saves: Option<SaveFolder>,
+}
 
 pub struct Sandbox {
     ticker: Ticker<Game>,
@@ -48,11 +65,11 @@ impl Seen {
 }
 
 impl Sandbox {
-    pub fn new(world: World, launch: SceneOptions) -> Self {
+    pub fn new(world: World, host: Host) -> Self {
         let mut seen = Seen::default();
         seen.refresh(&world);
         Self {
-            ticker: Ticker::new(Game::new(world, launch)),
+            ticker: Ticker::new(Game::new(world, host)),
             actions: Vec::new(),
             seen,
             saving: false,
@@ -63,17 +80,20 @@ impl Sandbox {
 
     /// A sandbox that nobody steers. Its crosshair rests in the middle.
     pub fn offscreen(world: World, headless: &mut Headless, hud: bool) -> Self {
-        let mut sandbox = Self::new(world, SceneOptions::default());
+        let host =
+            Host { launch: SceneOptions::default(), memory: Memory::unlimited(), saves: None };
+        let mut sandbox = Self::new(world, host);
         headless.shell.hud = hud;
         headless.send(&mut sandbox, Event::Pointer(Some(headless.shell.view().size() / 2.0)));
         sandbox
     }
 
     /// Ticks on this thread. With none, it only makes the next frame upload the balls again.
-    pub fn run_ticks(&mut self, ticks: u64) -> anyhow::Result<()> {
-        match self.ticker.edit() {
-            Some(game) if ticks > 0 => run_ticks(&mut game.world, ticks),
-            _ => Ok(()),
+    pub fn run_ticks(&mut self, ticks: u64) {
+        if let Some(game) = self.ticker.edit()
+            && ticks > 0
+        {
+            run_ticks(&mut game.world, ticks);
         }
     }
 
@@ -111,11 +131,18 @@ impl Sandbox {
         if game.replies.is_empty() {
             return;
         }
-        for reply in
-            self.ticker.edit().map(|game| std::mem::take(&mut game.replies)).unwrap_or_default()
-        {
+        let Some(game) = self.ticker.edit() else { return };
+        let mut gave_up_undo = false;
+        for reply in std::mem::take(&mut game.replies) {
             match reply {
+                Reply::Notice(text) if gave_up_undo => {
+                    shell.notify(format!("{text} · {}", wording::UNDO_GIVEN_UP.get(shell.language)))
+                }
                 Reply::Notice(text) => shell.notify(text),
+                Reply::UndoGivenUp => {
+                    gave_up_undo = true;
+                    shell.notify(wording::UNDO_GIVEN_UP.get(shell.language));
+                }
                 Reply::GoHome => shell.go_home(),
                 Reply::Resize(size) => shell.request_size(size),
                 Reply::Snap => self.ticker.snap(),

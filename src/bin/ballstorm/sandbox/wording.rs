@@ -1,14 +1,24 @@
 //! The sandbox's words, in both languages.
 
+use super::game::NoRoom;
 use ballstorm::app::{HelpLine, Language, Phrase};
 use ballstorm::sim::SimError;
 use std::fmt::{self, Display};
+use std::path::Path;
+use std::time::Duration;
 
 pub const AUTO_THROW: Phrase = Phrase::new("自动抛起", "Auto throw");
 pub const COLLISIONS: Phrase = Phrase::new("碰撞", "Collisions");
 pub const SPEED_COLORS: Phrase = Phrase::new("按速度着色", "Colour by speed");
 pub const UNDO_HINT: Phrase = Phrase::new("按 Ctrl+Z 找回小球", "Ctrl+Z brings them back");
 pub const NOTHING_TO_UNDO: Phrase = Phrase::new("没有可撤销的操作", "Nothing to undo");
+pub const NOTHING_TO_REDO: Phrase = Phrase::new("没有可重做的操作", "Nothing to redo");
+pub const WENT_BACK: Phrase =
+    Phrase::new("已回到之前的世界：按 Ctrl+Y 返回", "Back in the earlier world: Ctrl+Y returns");
+pub const UNDO_GIVEN_UP: Phrase = Phrase::new(
+    "内存不足：已放弃较早的撤销记录",
+    "Memory is short: older undo steps were given up",
+);
 pub const NOTHING_SAVED: Phrase =
     Phrase::new("还没有存档：按 F5 保存", "Nothing is saved yet: F5 saves");
 
@@ -26,13 +36,13 @@ pub const HELP: &[HelpLine] = &[
     HelpLine::keys("K", "抛起所有球", "Throw every ball up"),
     HelpLine::keys("↑ / ↓", "球数乘以或除以十", "Ten times more or fewer"),
     HelpLine::keys("R", "重新开始", "Restart"),
-    HelpLine::keys("Ctrl+Z", "找回移除的球", "Bring removed balls back"),
+    HelpLine::keys("Ctrl+Z", "撤销移除、读取或切换场景", "Undo a removal, load or scene"),
     HelpLine::keys("C", COLLISIONS.zh, COLLISIONS.en),
     HelpLine::keys("V", SPEED_COLORS.zh, SPEED_COLORS.en),
     HelpLine::keys("A", AUTO_THROW.zh, AUTO_THROW.en),
     HelpLine::keys("1 – 7", "切换场景", "Switch scene"),
     HelpLine::keys("F5 / S", "保存状态", "Save the state"),
-    HelpLine::keys("F9 / O", "读取状态", "Open the saved state"),
+    HelpLine::keys("F9 / O", "读取状态（加 Shift：更早的）", "Open it (Shift: an earlier one)"),
 ];
 
 /// The line in the status panel.
@@ -65,6 +75,34 @@ pub fn switch(language: Language, name: Phrase, on: bool) -> String {
     format!("{}{state}", name.get(language))
 }
 
+pub fn saved(language: Language, path: &Path) -> String {
+    format!("{} {}", language.pick("已保存", "Saved"), path.display())
+}
+
+/// `place` counts from 1, the newest.
+pub fn opened(language: Language, place: usize, saves: usize, how_old: Duration) -> String {
+    let age = age(language, how_old);
+    match language {
+        Language::Chinese => format!("已读取存档 {place}/{saves}（{age}）· Shift+F9 读取更早的"),
+        Language::English => {
+            format!("Opened save {place} of {saves}, from {age} · Shift+F9: an earlier one")
+        }
+    }
+}
+
+/// How long ago something was, in the largest unit of which there are two or more.
+pub fn age(language: Language, age: Duration) -> String {
+    const UNITS: [(u64, Phrase); 3] = [
+        (24 * 60 * 60, Phrase::new("天前", "days ago")),
+        (60 * 60, Phrase::new("小时前", "hours ago")),
+        (60, Phrase::new("分钟前", "minutes ago")),
+    ];
+    let seconds = age.as_secs();
+    let fitting = UNITS.into_iter().find(|&(length, _)| seconds >= 2 * length);
+    let (length, unit) = fitting.unwrap_or((1, Phrase::new("秒前", "s ago")));
+    format!("{} {}", seconds / length, unit.get(language))
+}
+
 /// Why an action was not carried out. Rare causes keep their English message.
 pub fn refusal(language: Language, error: &anyhow::Error) -> String {
     match (language, error.downcast_ref()) {
@@ -77,6 +115,7 @@ pub fn refusal(language: Language, error: &anyhow::Error) -> String {
         (Language::Chinese, Some(SimError::WorldTooSmall { balls, .. })) => {
             format!("世界太小，放不下 {balls} 个互相碰撞的球")
         }
+        (Language::Chinese, _) if error.is::<NoRoom>() => "未能完成：内存不足".into(),
         (Language::Chinese, _) => format!("未能完成：{error}"),
         (Language::English, _) => format!("Not done: {error}"),
     }

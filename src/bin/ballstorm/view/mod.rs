@@ -12,7 +12,7 @@ pub use options::ViewOptions;
 
 use crate::cli::Shared;
 use crate::failure::{note, report_notes, wrong_call};
-use crate::{play, progress};
+use crate::{export, machine, play, progress};
 use ballstorm::app::{self, Headless, Options, WindowError};
 use ballstorm::formats::{self, FilmKind, Output, Trajectory};
 use std::ops::ControlFlow;
@@ -41,6 +41,7 @@ pub fn run(options: &ViewOptions, shared: &Shared) -> anyhow::Result<()> {
             "--fps, --range and --every are for films: end --out in .gif, .mp4, .webm or %04d.png",
         ));
     }
+    machine::check_room_for_driver()?;
     match &options.out {
         Some(out) => export(options, &shell, out, film),
         None => show(options, shell),
@@ -67,6 +68,7 @@ fn export(
     out: &Path,
     film: Option<FilmKind>,
 ) -> anyhow::Result<()> {
+    export::spare_inputs(out, options.files.iter().chain(&options.font))?;
     if film != Some(FilmKind::NumberedPngs) {
         formats::check_writable(out)?;
     }
@@ -77,6 +79,8 @@ fn export(
         (viewer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), headless)
     });
     let (mut viewer, mut headless) = (viewer?, headless?);
+    let size_px = headless.shell.view().size_px;
+    machine::check_room_for_picture(size_px, None)?;
     let (first, frames) = (viewer.frame(), viewer.data().frame_count());
     let Some(kind) = film else {
         if viewer.data().ball_count(first) == 0 {
@@ -85,7 +89,6 @@ fn export(
         return Ok(formats::write_png(out, &viewer.picture(&mut headless, first, None)?)?);
     };
     let every = options.every.unwrap_or(1);
-    let size_px = headless.shell.view().size_px;
     options.film.write(out, kind, size_px, frames.div_ceil(every), |frame| {
         let next = (frame + 1).checked_mul(every).filter(|&next| next < frames);
         viewer.picture(&mut headless, frame * every, next)
