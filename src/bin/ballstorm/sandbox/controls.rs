@@ -37,7 +37,10 @@ impl Sandbox {
                 hand(self.tool).into()
             }
             Event::Pointer(Some(_)) if self.tool.is_some() => hand(self.tool).into(),
-            Event::Release(Button::Left) if self.tool.take().is_some() => hand(None).into(),
+            Event::Release(Button::Left) if self.tool.is_some() => {
+                self.tool = None;
+                hand(None).into()
+            }
             Event::Press(Button::Left) => Command::Spawn(pointer).into(),
             Event::Press(Button::Right) => Command::Clear.into(),
             Event::Wheel(notches) => Command::GravityNotches(-notches as i32).into(),

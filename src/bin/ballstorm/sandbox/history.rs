@@ -7,7 +7,7 @@ use super::memory::STORED_BYTES_A_BALL;
 use ballstorm::sim::World;
 use std::collections::VecDeque;
 
-const MOST_WORLDS: usize = 16;
+const MOST_WORLDS: usize = 64;
 /// Besides twice the largest step, this much is kept.
 const SPARE_BYTES: usize = 1_000_000 * STORED_BYTES_A_BALL;
 

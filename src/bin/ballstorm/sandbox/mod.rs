@@ -56,8 +56,9 @@ struct Seen {
 
 impl Seen {
     fn refresh(&mut self, world: &World) {
-        (self.balls, self.gravity, self.tick_rate) =
-            (world.len(), world.gravity(), world.tick_rate());
+        self.balls = world.len();
+        self.gravity = world.gravity();
+        self.tick_rate = world.tick_rate();
         self.size = world.size();
         self.look.clone_from(world.look());
         world.obstacles().clone_into(&mut self.obstacles);
@@ -157,7 +158,8 @@ impl Sandbox {
         }
         let (corner, zoom) = (view.to_screen(DVec2::ZERO), view.camera.zoom as f32);
         let extent = *size * zoom;
-        if corner.max_element() > 1.0 || (view.size() - corner - extent).max_element() > 1.0 {
+        let widest_margin = corner.max(view.size() - corner - extent).max_element();
+        if widest_margin > 1.0 {
             let walls = Shape::panel(corner - 1.0, extent + 2.0, 0.0, Color::WHITE.with_alpha(48));
             canvas.shape_below(walls.stroked(1.0));
         }
@@ -189,7 +191,8 @@ impl App for Sandbox {
         let style = if self.seen.look.flat { Style::FLAT } else { Style::CLASSIC };
         let update = self.ticker.update(canvas.shell);
         canvas.circles(&style, update);
-        if self.seen.balls > self.fitted && self.fitted > 0 && canvas.ran_out_of_memory() {
+        let has_grown = self.fitted > 0 && self.seen.balls > self.fitted;
+        if has_grown && canvas.ran_out_of_memory() {
             self.actions.push(Action::BackOff { fitted: self.fitted });
         } else {
             self.fitted = self.seen.balls;
