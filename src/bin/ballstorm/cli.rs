@@ -1,7 +1,8 @@
 //! The command line's shape, and the options that every command takes.
 
 use crate::{
-    bench::BenchOptions, play::PlayOptions, render::RenderOptions, values, view::ViewOptions,
+    bench::BenchOptions, brief::brief, failure, play::PlayOptions, render::RenderOptions, values,
+    view::ViewOptions,
 };
 use ballstorm::UVec2;
 use ballstorm::app::{Language, Options};
@@ -84,7 +85,15 @@ impl Cli {
             arguments.remove(place + 1);
             arguments.insert(1, "bench".into());
         }
-        Self::parse_from(arguments)
+        Self::try_parse_from(arguments).unwrap_or_else(|error| {
+            let whole = error.to_string();
+            let message = brief(&whole);
+            if !error.use_stderr() || message == whole {
+                error.exit();
+            }
+            failure::note(message.trim_end());
+            std::process::exit(error.exit_code())
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod allocator;
 mod bench;
+mod brief;
 mod cli;
 mod export;
 mod failure;
