@@ -1,4 +1,4 @@
-//! 8-bit sRGB colours and their `#rrggbb` form.
+//! 8-bit sRGB colours. They are read as CSS writes them, and written as `#rrggbb`.
 
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
@@ -56,27 +56,43 @@ impl Color {
     }
 }
 
-/// Text that is not `#rrggbb` or `#rrggbbaa`.
+/// Text that is not a CSS colour.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("`{0}` is not a colour: write #rrggbb or #rrggbbaa")]
+#[error("`{0}` is not a colour: write #rrggbb, #rrggbbaa or a CSS colour such as orange")]
 pub struct ParseColorError(String);
 
 impl FromStr for Color {
     type Err = ParseColorError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parse = || {
-            let digits = text.strip_prefix('#')?;
-            let value =
-                digits.chars().try_fold(0, |sum: u32, c| Some(sum << 4 | c.to_digit(16)?))?;
-            match digits.len() {
-                6 => Some(value << 8 | 0xff),
-                8 => Some(value),
-                _ => None,
-            }
-        };
-        let [r, g, b, a] = parse().ok_or_else(|| ParseColorError(text.into()))?.to_be_bytes();
+        let color =
+            css_color::parse_color(text.trim()).map_err(|_| ParseColorError(text.into()))?;
+        let [r, g, b, a] = color.to_alpha_color::<css_color::Srgb>().to_rgba8().to_u8_array();
         Ok(Self { r, g, b, a })
+    }
+}
+
+#[cfg(feature = "formats")]
+impl Color {
+    /// `#rrggbb` at the start of `text`, and its length: a short cut for a million rows.
+    #[inline]
+    pub(crate) fn leading_hex(text: &[u8]) -> Option<(Self, usize)> {
+        // A table, because a branch on digit or letter is mispredicted every other time.
+        const VALUES: [u32; 256] = {
+            let mut values = [u32::MAX; 256];
+            let mut byte = 0;
+            while byte < 128 {
+                if let Some(value) = (byte as u8 as char).to_digit(16) {
+                    values[byte] = value;
+                }
+                byte += 1;
+            }
+            values
+        };
+        let [b'#', digits @ ..] = text.first_chunk::<7>()? else { return None };
+        let packed = digits.iter().fold(0, |all, &digit| all << 4 | VALUES[usize::from(digit)]);
+        let [invalid, r, g, b] = packed.to_be_bytes();
+        (invalid == 0).then_some((Self::rgb(r, g, b), 7))
     }
 }
 
@@ -106,13 +122,34 @@ mod tests {
     use super::*;
 
     #[test]
-    fn hex_text_reads_back_and_anything_else_is_refused() {
+    fn css_colours_are_read_and_anything_else_is_refused() {
         for color in [Color::rgb(16, 153, 187), Color::rgba(1, 2, 3, 4)] {
             assert_eq!(color.to_string().parse(), Ok(color));
         }
-        assert_eq!("#FF00aa".parse(), Ok(Color::rgb(255, 0, 170)));
+        for text in ["#FF00aa", "#f0a", " rgb(255, 0, 170) "] {
+            assert_eq!(text.parse(), Ok(Color::rgb(255, 0, 170)));
+        }
+        assert_eq!("Orange".parse(), Ok(Color::rgb(255, 165, 0)));
         for bad in ["", "#", "ff00aa", "#ff00a", "#+f00aa", "#ff00aa001", "#ff球a"] {
             assert!(bad.parse::<Color>().is_err(), "{bad}");
+        }
+    }
+
+    #[cfg(feature = "formats")]
+    #[test]
+    fn the_short_cut_agrees_with_the_parser_and_no_channel_is_rounded() {
+        for value in 0..=255 {
+            let color = Color::rgb(value, !value, value / 3);
+            let text = color.to_string().to_uppercase();
+            assert_eq!(Color::leading_hex(format!("{text},").as_bytes()), Some((color, 7)));
+            for color in [color, color.with_alpha(value)] {
+                assert_eq!(color.to_string().parse(), Ok(color));
+            }
+        }
+        for wrong in 0..7 {
+            let mut text = *b"#000000";
+            text[wrong] = b'g';
+            assert_eq!(Color::leading_hex(&text), None);
         }
     }
 }

@@ -5,6 +5,16 @@ use std::{
     path::{Path, PathBuf},
 };
 
+/// How many characters of a name or a cell a message shows.
+const EXCERPT_LENGTH: usize = 40;
+
+/// A text from the user's file, short and on one line.
+pub(super) fn excerpt(text: &str) -> String {
+    let shown = text.chars().take(EXCERPT_LENGTH).map(|it| if it.is_control() { '?' } else { it });
+    let is_cut = text.chars().nth(EXCERPT_LENGTH).is_some();
+    shown.chain(if is_cut { "..." } else { "" }.chars()).collect()
+}
+
 /// A file could not be read, or holds something that makes no sense.
 #[derive(Clone, Debug, Default, PartialEq, Eq, thiserror::Error)]
 pub struct ReadError {

@@ -1,9 +1,10 @@
 //! Inputs of many blocks, most of which the memory budget does not hold; and damaged ones.
 
 use crate::*;
-use ballstorm::formats::Paint;
-use proptest::{prelude::*, test_runner::RngSeed};
-use std::{io::Write, ops::ControlFlow};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{RngSeed, TestRunner};
+use std::{cell::Cell, io::Write, ops::ControlFlow};
 
 const FRAMES: usize = 7;
 const BALLS: usize = 9000;
@@ -50,6 +51,17 @@ fn a_file_that_is_not_held_is_read_again_and_a_change_is_noticed() {
 }
 
 #[test]
+fn values_are_read_once_however_often_they_are_asked_for() {
+    let file = Scratch::new(in_frame_order());
+    let data = file.open(&ReadOptions::default()).unwrap();
+    let frame = data.frame(0).unwrap();
+    let first = data.values(&frame, 7).unwrap();
+    fs::remove_file(&file.path).unwrap();
+    assert_eq!(data.values(&frame, 7).unwrap(), first);
+    assert_eq!(data.values(&frame, 8).unwrap()[4].1, "ball\n8");
+}
+
+#[test]
 fn the_first_of_several_faults_is_reported_with_its_line() {
     let text = in_frame_order().replace("\n4,17,10,", "\n4,17,?,").replace("\n6,0,6,", "\n6,!,6,");
     let error = read_with(text, &ReadOptions::default()).err().unwrap();
@@ -80,39 +92,56 @@ fn progress_reaches_the_size_of_the_file_and_can_stop_the_load() {
     assert!(Trajectory::open_with_progress(&[&file.path], &no_memory(), stop).is_err());
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 3000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+/// Opens a file and, unless it is refused, checks every frame and returns the number of balls.
+fn sound_balls(bytes: &[u8], options: &ReadOptions) -> Option<usize> {
+    let file = Scratch::new(bytes);
+    let data = file.open(options).ok()?;
+    for frame in (0..data.frame_count()).map(|frame| data.frame(frame).unwrap()) {
+        assert!(frame.circles.iter().all(|it| it.position.is_finite() && it.radius.is_finite()));
+        assert!(frame.circles.is_empty() || data.values(&frame, 0).is_ok());
+    }
+    Some(frame_sizes(&data).iter().sum())
+}
 
-    #[test]
-    fn a_damaged_file_gives_an_error_or_finite_balls(
-        name in prop::sample::select(&[
-            "frames-pandas.csv", "frames-pandas-by-ball.csv", "frames-savetxt.txt", "frames.npy",
-            "frames-fortran.npy", "frames-records.npy", "tilted-scaled.dump", "pour.dump.gz",
-        ]),
-        edits in prop::collection::vec(
-            (any::<prop::sample::Index>(), prop::sample::select(b"\n\r\t ,;\"#.-09eI\0\xff"), any::<bool>()),
-            1..5,
-        ),
-        by_x in any::<bool>(),
-        skip_bad_rows in any::<bool>(),
-    ) {
-        let mut bytes = fs::read(fixture(name)).unwrap();
-        for (place, byte, in_head) in edits {
-            let at = place.index(if in_head { 130 } else { bytes.len() });
-            bytes[at] = byte;
-        }
-        let file = Scratch::new(bytes);
-        let paint = by_x.then(|| Paint::By("x".into()));
-        if let Ok(data) = file.open(&ReadOptions { paint, skip_bad_rows, ..no_memory() }) {
-            for frame in (0..data.frame_count()).map(|frame| data.frame(frame).unwrap()) {
-                prop_assert!(frame.circles.iter().all(|it| it.position.is_finite() && it.radius.is_finite()));
-                prop_assert!(frame.circles.is_empty() || data.values(&frame, 0).is_ok());
+#[test]
+fn a_damaged_file_gives_an_error_or_finite_balls() {
+    const CASES: u32 = 350;
+    const HEAD_BYTES: usize = 130;
+    // A checksum or a count catches most damage in the last two.
+    for (name, least_opened) in [
+        ("frames-pandas.csv", CASES / 4),
+        ("frames-pandas-by-ball.csv", CASES / 4),
+        ("frames-savetxt.txt", CASES / 4),
+        ("frames.npy", CASES / 20),
+        ("frames-appended.npy", CASES / 20),
+        ("frames-fortran.npy", CASES / 20),
+        ("frames-records.npy", CASES / 20),
+        ("tilted-scaled.dump", CASES / 20),
+        ("pour.dump.gz", 0),
+    ] {
+        let whole = fs::read(fixture(name)).unwrap();
+        let all_balls = sound_balls(&whole, &no_memory()).expect(name);
+        let (opened, refused) = (Cell::new(0), Cell::new(0));
+        let edit = (any::<Index>(), select(b"\n\r\t ,;\"#.-09eI\0\xff"), any::<bool>());
+        let cases = (prop::collection::vec(edit, 1..5), any::<bool>(), any::<bool>());
+        let mut runner = TestRunner::new(ProptestConfig {
+            cases: CASES,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        });
+        let outcome = runner.run(&cases, |(edits, by_x, skip_bad_rows)| {
+            let mut bytes = whole.clone();
+            for (place, byte, in_head) in edits {
+                bytes[place.index(if in_head { HEAD_BYTES } else { whole.len() })] = byte;
             }
-        }
+            let paint = by_x.then(|| Paint::By("x".into()));
+            let balls = sound_balls(&bytes, &ReadOptions { paint, skip_bad_rows, ..no_memory() });
+            prop_assert!(balls.is_none_or(|balls| (1..=all_balls).contains(&balls)));
+            if balls.is_some() { &opened } else { &refused }.update(|count| count + 1);
+            Ok(())
+        });
+        outcome.expect(name);
+        assert!(opened.get() >= least_opened && refused.get() > 0, "{name}: {opened:?} opened");
     }
 }

@@ -4,11 +4,15 @@ mod arrays;
 mod dumps;
 mod films;
 mod long;
+mod names;
+mod series;
 mod start;
 mod tables;
+mod tools;
 mod writing;
 
-use ballstorm::formats::{ReadError, ReadOptions, Trajectory};
+use ballstorm::Color;
+use ballstorm::formats::{Paint, ReadError, ReadOptions, Trajectory};
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -73,6 +77,45 @@ fn balls(data: &Trajectory) -> Vec<Vec<[f64; 3]>> {
             .collect()
     };
     (0..data.frame_count()).map(frame).collect()
+}
+
+/// x and y of each ball of the first frame.
+fn places(data: &Trajectory) -> Vec<[f64; 2]> {
+    balls(data)[0].iter().map(|&[x, y, _]| [x, y]).collect()
+}
+
+fn frame_sizes(data: &Trajectory) -> Vec<usize> {
+    (0..data.frame_count()).map(|frame| data.ball_count(frame)).collect()
+}
+
+fn colors(data: &Trajectory, frame: usize) -> Vec<Color> {
+    data.frame(frame).unwrap().circles.iter().map(|circle| circle.color).collect()
+}
+
+fn by(column: &str) -> ReadOptions {
+    ReadOptions { paint: Some(Paint::By(column.into())), ..Default::default() }
+}
+
+/// As `--x` and `--y`, of which an empty one is not given.
+fn choosing(x: &str, y: &str) -> ReadOptions {
+    let coordinates = [x, y, ""].map(|it| (!it.is_empty()).then(|| it.into()));
+    ReadOptions { coordinates, ..Default::default() }
+}
+
+/// The message for content that must be refused.
+#[track_caller]
+fn refusal(content: impl AsRef<[u8]>, options: &ReadOptions) -> String {
+    read_with(content, options).err().expect("it is refused").problem
+}
+
+/// One step of a dump, with `rows` under the columns' `names`.
+fn dump_step(timestep: u32, names: &str, rows: &[&str]) -> String {
+    let count = rows.len();
+    let rows: String = rows.iter().map(|row| format!("{row}\n")).collect();
+    format!(
+        "ITEM: TIMESTEP\n{timestep}\nITEM: NUMBER OF ATOMS\n{count}\nITEM: BOX BOUNDS pp pp pp\n\
+         0 10\n0 10\n0 10\nITEM: ATOMS {names}\n{rows}"
+    )
 }
 
 /// What the `frames` fixtures hold.

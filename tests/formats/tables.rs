@@ -3,18 +3,10 @@
 use crate::*;
 use ballstorm::{
     Color,
-    formats::{DecimalMark, Legend, Note, Paint, Size},
+    formats::{DecimalMark, Legend, Note, Size},
 };
 
 const TWO: [[[f64; 3]; 2]; 1] = [[[1.5, -2.0, 0.25], [1234.5, 4.0, 3.0]]];
-
-fn colors(data: &Trajectory, frame: usize) -> Vec<Color> {
-    data.frame(frame).unwrap().circles.iter().map(|circle| circle.color).collect()
-}
-
-fn by(column: &str) -> ReadOptions {
-    ReadOptions { paint: Some(Paint::By(column.into())), ..Default::default() }
-}
 
 #[test]
 fn what_pandas_and_numpy_write_gives_the_same_frames_in_any_row_order() {
@@ -46,6 +38,11 @@ fn files_as_people_save_them_read_like_the_clean_one() {
         "pos_x,Position Y,diameter,r\nm,m,m,-\n1.5,-2,0.5,9\n\"1,234.5\",4,6,9\n",
         "note,y,x,r\n\"two\nlines\",-2,1.5,0.25\n5\" pipe,4,1234.5,3\n",
         "color,r,y,x\n#ff0000,0.25,-2,1.5\n# a remark\n#0f0,3,4,1234.5\n",
+        "x,y,r,\"long\nname\"\n1.5,-2,0.25,\"a\nb\"\nx,y,r,\"long\nname\"\n1234.5,4,3,c\n",
+        "\"long\r\nname\";x;\"y\r\n(m)\";r\r\na;1.5;-2;0.25\r\nb;1234.5;4;3\r\n",
+        "2\nx y r\n1.5 -2 0.25\n1234.5 4 3\n",
+        "x y r\n2\n1.5 -2 0.25\n1234.5 4 3\n",
+        "x,y,r\n\n1.5,-2,0.25\n\n\n1234.5,4,3\n\n",
     ] {
         let data = read_with(text, &ReadOptions::default()).unwrap_or_else(|e| panic!("{text}{e}"));
         assert_eq!(balls(&data), TWO, "{text}");
@@ -68,6 +65,8 @@ fn a_bad_value_gets_its_line_and_column() {
         ("x\ty\n1,234\t5\n", 2, 1, "may mean 1.234 or 1234"),
         ("x;y\n1,5;1.234\n", 2, 2, "may mean 1.234 or 1234"),
         ("name,x,y\na,1,2\nTotal,1,2\n", 3, 1, "a row of totals"),
+        ("x,y\n1,2,3\n4,5,6\n", 2, 3, "expected 2 values, but the row has 3"),
+        ("1 2\n3 4\n5\n6 7\n", 3, 2, "expected 2 values, but the row has 1"),
         ("1 oops\n1 2\n3 4\n", 1, 2, "`oops`"),
     ] {
         let error =
@@ -85,7 +84,7 @@ fn a_file_that_gives_no_positions_says_why() {
         ("x,y\n", "no rows"),
         ("PK\x03\x04 sheet", "zip archive"),
         ("dear diary\n", "not a table"),
-        ("lon,lat\n1,2\n", "--x c1; the columns are lon, lat"),
+        ("up,down\n1,2\n", "--x up --y down; the columns are up, down"),
         ("1 2 3\n4 5 6\n", "the columns are c1, c2, c3"),
         ("x,y,X\n1,2,3\n", "same meaning"),
     ] {
@@ -93,6 +92,80 @@ fn a_file_that_gives_no_positions_says_why() {
         assert!(error.problem.contains(cause), "{error}");
     }
     assert!(read_with("x,y\n1,2\n", &by("heat")).err().unwrap().wrong_call);
+}
+
+#[test]
+fn a_line_of_counts_is_a_title() {
+    for title in ["3", "3 2 1", "3 2", "2 3", "3 points", "500", "run 7\n3\n10 10 10", "3\n\n"] {
+        let text = format!("{title}\n1.5 2.5\n3.5 4.5\n5.5 6.5\n");
+        let data =
+            read_with(text, &ReadOptions::default()).unwrap_or_else(|e| panic!("{title}{e}"));
+        assert_eq!(places(&data), [[1.5, 2.5], [3.5, 4.5], [5.5, 6.5]], "{title}");
+    }
+    let wider = read_with("2 3\n7 1 2\n8 3 4\n", &choosing("c2", "c3")).unwrap();
+    assert_eq!(places(&wider), [[1.0, 2.0], [3.0, 4.0]]);
+    let long = format!("100000 2\n{}", "1.5 2.5\n".repeat(100_000));
+    assert_eq!(frame_sizes(&read(long)), [100_000]);
+    for rows in ["0 0\n0.5 0.25\n1.5 2.25\n", "2 2\n3 4\n5 6\n"] {
+        assert_eq!(frame_sizes(&read(rows)), [3], "whole numbers may be a row");
+    }
+}
+
+#[test]
+fn two_empty_lines_part_frames_as_in_gnuplot_and_other_gaps_are_mentioned() {
+    let blocks = |head: &str, gap: &str, rows: usize| {
+        let block = |frame| format!("# t = {frame}\n{}", format!("{frame} 1\n").repeat(rows));
+        format!("{head}{}{gap}# done\n", [1, 2, 3, 4].map(block).join(gap))
+    };
+    // The counts put a gap before, across and after the end of the reader's first block.
+    for rows in [2, 65_532, 65_533, 65_534] {
+        for text in [blocks("# x y\n", "\n\n", rows), blocks("", " \n \n\n", rows)] {
+            let data = read(text);
+            assert_eq!((frame_sizes(&data), data.notes()), (vec![rows; 4], &[][..]));
+        }
+    }
+    assert_eq!(frame_sizes(&read(blocks("", "\n\n", 2).replace('\n', "\r\n"))), [2; 4]);
+    for text in [blocks("# x y\n", "\n", 2), blocks("x y\n", "\n\n", 2)] {
+        let data = read(text);
+        assert_eq!((frame_sizes(&data), data.notes()), (vec![8], &[Note::BlocksInOneFrame(4)][..]));
+    }
+    assert_eq!(read("1 2\n\n\n3 4\n5 6\n").notes(), [Note::BlocksAsFrames]);
+}
+
+#[test]
+fn a_foreign_format_is_named_with_a_way_to_convert_it() {
+    let data_file = b"a title\n\n2 atoms\n\n0 10 xlo xhi\n0 10 ylo yhi\n\nAtoms\n\n1 1 2 2 0\n";
+    for (start, format, way) in [
+        (&b"BZh91AY&SY\x01\x02"[..], "bzip2", "bzcat"),
+        (b"\xfd7zXZ\0\0\x04", "xz", "xzcat"),
+        (b"\x28\xb5\x2f\xfd\x24", "Zstandard", "zstdcat"),
+        (b"PAR1\x15\x04\x15", "Parquet", "read_parquet"),
+        (b"\x89HDF\r\n\x1a\n\0\0\0\0", "HDF5", "h5py"),
+        (b"[{\"x\":1,\"y\":2}]", "JSON", "read_json"),
+        (b"# vtk DataFile Version 3.0\n", "VTK", "ParaView"),
+        (data_file, "LAMMPS data file", "write_dump"),
+    ] {
+        let problem = refusal(start, &ReadOptions::default());
+        assert!(problem.contains(format) && problem.contains(way), "{problem}");
+    }
+    assert_eq!(places(&read("# 0 10 xlo xhi\nPAR1,x,y\n0,1,2\n")), [[1.0, 2.0]]);
+}
+
+#[test]
+fn a_header_past_the_limit_is_refused() {
+    let commas = ",".repeat(200_000);
+    for text in [format!("{commas}x,y\n1,2\n"), format!("x,y{commas}\n1,2\n")] {
+        assert!(refusal(text, &ReadOptions::default()).contains("over 100000 columns"));
+    }
+}
+
+#[test]
+fn balls_on_one_spot_with_no_radius_are_small() {
+    for spot in ["0,0\n", "3e20,-1\n"] {
+        let data = read(spot.repeat(3));
+        let radius = f64::from(data.frame(0).unwrap().circles[0].radius);
+        assert!((data.world_size().y / radius - 200.0).abs() < 0.01);
+    }
 }
 
 #[test]
@@ -186,12 +259,13 @@ fn a_far_cluster_stays_apart_around_a_near_origin() {
 
 #[test]
 fn the_colour_range_spans_all_frames_and_missing_values_are_grey() {
-    let text = "frame,x,y,heat\n0,0,0,10\n0,1,1,\n1,0,0,20\n1,1,1,61\n";
+    let text = "frame,x,y,heat\n0,0,0,10\n0,1,1,\n0,2,2,-Inf\n1,0,0,20\n1,1,1,61\n1,2,2,61\n";
     let data = read_with(text, &by("Heat")).unwrap();
     assert_eq!(data.legend(), Some(&Legend::Viridis { title: "Heat".into(), range: 10.0..=61.0 }));
-    assert_eq!(colors(&data, 0), [Color::viridis(0.0), Color::rgb(128, 128, 128)]);
-    assert_eq!(colors(&data, 1), [Color::viridis(50.0 / 255.0), Color::viridis(1.0)]);
-    assert_eq!(data.notes(), [Note::MissingValues(1)]);
+    let grey = Color::rgb(128, 128, 128);
+    assert_eq!(colors(&data, 0), [Color::viridis(0.0), grey, grey]);
+    assert_eq!(colors(&data, 1)[..2], [Color::viridis(50.0 / 255.0), Color::viridis(1.0)]);
+    assert_eq!(data.notes(), [Note::MissingValues(2)]);
 
     let speeds = read_with("x,y,vx,vy\n0,0,3,-4\n1,1,0,1\n", &by("speed")).unwrap();
     assert_eq!(speeds.legend(), Some(&Legend::Viridis { title: "speed".into(), range: 1.0..=5.0 }));
@@ -216,6 +290,8 @@ fn colours_come_from_css_text_or_from_channels() {
         "x,y,colour\n0,0,Red\n30,0,#00F\n",
         "x,y,r,g,b\n0,0,255,0,0\n30,0,0,0,255\n",
         "x,y,red,green,blue\n0,0,1,0,0\n30,0,0,0,1\n",
+        "Position.X,Position.Y,Color.R,Color.G,Color.B\n0,0,1,0,0\n30,0,0,0,1\n",
+        &dump_step(0, "id x y z ColorR ColorG ColorB", &["1 0 0 0 1 0 0", "2 30 0 0 0 0 1"]),
     ] {
         let data = read(text);
         assert_eq!((colors(&data, 0), data.legend()), (wanted.into(), None), "{text}");

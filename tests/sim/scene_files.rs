@@ -36,7 +36,7 @@ fn a_wrong_file_gets_its_line_and_key() {
         ("gravity = 1\ngravity = 2", 3, "gravity", "duplicate"),
         ("rules = \"fast\"", 2, "rules", "`classic`"),
         ("world = [0, 100]", 2, "world", "not 0"),
-        ("[look]\n\nbackground = \"red\"", 4, "look.background", "#rrggbb"),
+        ("[look]\n\nbackground = \"reddish\"", 4, "look.background", "#rrggbb"),
         ("[look]\nglow = true", 3, "look.glow", "unknown field"),
         ("[[ball]]\ncount = 1", 2, "ball", "`balls`"),
         ("[[balls]]\n[[balls]]\nradius = [5, 2]", 4, "balls[1].radius", "write [2, 5]"),

@@ -100,3 +100,43 @@ fn faults_name_their_cause_and_write_nothing() {
     }
     assert_eq!(fs::read_dir(folder.0.path()).unwrap().count(), 2);
 }
+
+#[test]
+fn a_colour_is_written_the_same_way_everywhere() {
+    let folder = Folder::with("a.csv", "x,y\n0,0\n1,1\n");
+    for (color, background) in [("red", "#00f"), ("#f00", "blue"), ("rgb(255,0,0)", "#0000ff")] {
+        let picture =
+            folder.view(&format!("a.csv --color {color} --background {background} --size 200x200"));
+        assert!(disc(&picture, RED).is_some() && picture.pixel(0, 0) == BLUE, "{color}");
+    }
+}
+
+#[test]
+fn a_message_is_a_few_lines_whatever_it_quotes() {
+    let (word, words, lines) = ("w".repeat(9000), "w ".repeat(4000), "w\n".repeat(4000));
+    let folder = Folder::with("a.csv", "x,y\n1,2\n");
+    let check = |command: &mut Command, status, cause| {
+        let message = fails(command, status, cause);
+        assert!(message.len() < 800 && message.lines().count() <= 10, "{message}");
+    };
+    let names: String = (0..5000).map(|nth| format!("name{nth},")).collect();
+    let scene = |line: String| format!("version = 1\n[look]\n{line}\n");
+    for (content, command, cause) in [
+        (format!("{names}\n{}\n", "1,".repeat(5000)), "view", "more"),
+        (format!("x,y,x ({word})\n1,2,3\n"), "view", "same meaning"),
+        (format!("x,y ({word})\n1,\"{lines}\"\n"), "view", "not a number"),
+        (format!("ITEM: BOX BOUNDS {words}\nno\n"), "view", "does not hold"),
+        (scene(format!("{word} = 1")), "render --scene", "unknown field"),
+        (scene(format!("background = \"\"\"{lines}\"\"\"")), "render --scene", "not a colour"),
+        (scene(format!("background = \"{words}\"")), "render --scene", "not a colour"),
+    ] {
+        fs::write(folder.0.path().join("in.toml"), content).unwrap();
+        check(&mut folder.run(&format!("{command} in.toml --out a.png")), 1, cause);
+    }
+    for value in [&word, &words, &lines] {
+        check(folder.run("view a.csv --out a.png --size").arg(value), 2, "expected WxH");
+        check(folder.run("view a.csv --out a.png --x").arg(value), 2, "no column");
+        check(folder.run("view a.csv").arg(format!("--{value}")), 2, "unexpected argument");
+        check(folder.run("view --out a.png").arg(value), 1, "os error");
+    }
+}

@@ -2,6 +2,7 @@
 
 use crate::common::desktop::{Desktop, Window, eventually};
 use crate::*;
+use std::{thread, time::Duration};
 
 const FRAMES: u8 = 30;
 
@@ -40,8 +41,14 @@ fn frames_step_scrub_play_and_pause() {
         window.send(commands);
         reaches(&desktop, frame);
     }
-    window.send("key space");
-    assert!(window.screenshot().pixel(320, 230) == window.screenshot().pixel(320, 230));
+    // R leaves the viewer playing if it was. Playing, it would pass several frames in the time
+    // that this watches: the rate is six a second.
+    window.send("key space r");
+    reaches(&desktop, 0);
+    for _ in 0..10 {
+        thread::sleep(Duration::from_millis(100));
+        assert_eq!(window.screenshot().pixel(320, 230), RED, "it stays paused");
+    }
     assert!(window.quit().success());
 }
 

@@ -131,13 +131,22 @@ impl<'a> Cursor<'a> {
         more
     }
 
-    /// Moves past empty lines to the start of a row, if there is one.
+    /// From the end of a cell, moves to the end of its row.
+    pub fn end_row(&mut self) {
+        while self.next_cell() {
+            self.cell();
+        }
+    }
+
+    /// Moves past line ends to the start of a row or the end of the text, and counts the `\n`s.
     #[inline]
-    pub fn next_row(&mut self) -> bool {
-        while self.text.get(self.at).is_some_and(|&byte| has(LINE_ENDS, byte)) {
+    pub fn skip_line_ends(&mut self) -> u32 {
+        let mut count = 0;
+        while let Some(&byte) = self.text.get(self.at).filter(|&&byte| has(LINE_ENDS, byte)) {
+            count += u32::from(byte == b'\n');
             self.at += 1;
         }
-        self.at < self.text.len()
+        count
     }
 }
 
@@ -146,11 +155,26 @@ pub(super) fn first_line(text: &[u8]) -> &[u8] {
     &text[..memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())]
 }
 
-/// The lines that hold more than delimiters, with their offsets.
+/// As [`first_line`], but going on through line ends in quoted cells.
+fn first_row(text: &[u8]) -> &[u8] {
+    let line = first_line(text);
+    if memchr::memchr_iter(b'"', line).count().is_multiple_of(2) || comment_in(line).is_some() {
+        return line;
+    }
+    let length = |delimiter| {
+        let mut cursor = Cursor::new(text, delimiter);
+        cursor.cell();
+        cursor.end_row();
+        cursor.at
+    };
+    &text[..Delimiter::ALL.into_iter().map(length).fold(line.len(), usize::max)]
+}
+
+/// The lines that hold more than delimiters, with their offsets. A quoted line end ends none.
 pub(super) fn filled_lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> + Clone {
     let mut next = 0;
     std::iter::from_fn(move || {
-        let (start, line) = (next, first_line(text.get(next..)?));
+        let (start, line) = (next, first_row(text.get(next..)?));
         next += line.len() + 1;
         Some((start, line))
     })

@@ -1,8 +1,9 @@
 //! The colour of each row, fixed for the whole trajectory.
 
 use super::{
-    Paint, ReadOptions,
-    columns::Field,
+    ReadOptions,
+    field::Field,
+    roles::ColorSource,
     rows::{Extent, Rows, Span},
 };
 use crate::Color;
@@ -46,7 +47,7 @@ pub(super) struct Coloring {
 impl Coloring {
     pub fn new(
         options: &ReadOptions,
-        colored_by: Option<String>,
+        source: ColorSource,
         labels: HashSet<String>,
         extent: &Extent,
     ) -> Self {
@@ -59,13 +60,20 @@ impl Coloring {
         let range =
             options.color_range.as_ref().map_or(extent.value, |it| Span(*it.start(), *it.end()));
         let categories = entries.iter().cloned().collect();
-        let legend = colored_by.map(|title| match entries.is_empty() && range.0 <= range.1 {
-            true => Legend::Viridis { title, range: range.0..=range.1 },
-            false => Legend::Categories { title, entries },
-        });
+        let plain = if let ColorSource::Fixed(color) = source { color } else { PLAIN };
+        let legend = match source {
+            ColorSource::Values { title } | ColorSource::Speed { title } if range.0 <= range.1 => {
+                Some(Legend::Viridis { title, range: range.0..=range.1 })
+            }
+            // With no value at all, the legend is just its title.
+            ColorSource::Values { title }
+            | ColorSource::Speed { title }
+            | ColorSource::Labels { title, .. } => Some(Legend::Categories { title, entries }),
+            ColorSource::ChannelsOrNone | ColorSource::Fixed(_) | ColorSource::Colors(_) => None,
+        };
         Self {
             legend,
-            plain: if let Some(Paint::Color(color)) = options.paint { color } else { PLAIN },
+            plain,
             range,
             viridis: (0..=255).map(|step| Color::viridis(step as f32 / 255.0)).collect(),
             categories,

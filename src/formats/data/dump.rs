@@ -1,15 +1,17 @@
 //! LAMMPS text dumps: for each step some `ITEM:` lines, then a table of atoms.
 
 use super::{
-    DecimalMark,
     cells::{Delimiter, filled_lines},
-    columns::{Columns, Field, Names, Request},
+    field::Field,
     input::{Input, line_ends},
+    names::{Dialect, Names},
     number::NumberStyle,
+    roles::{Request, Roles},
     rows::{Chunk, Cutter, Findings, Layout, Rows, Section},
+    sample::Sample,
     table::Table,
 };
-use crate::formats::ReadError;
+use crate::formats::{ReadError, read_error::excerpt};
 use glam::{DAffine3, DMat3, DVec3};
 use memchr::memmem;
 use std::sync::Arc;
@@ -32,7 +34,10 @@ pub(super) struct DumpCutter<'a> {
 /// The `ITEM:` lines of one step.
 #[derive(Default)]
 struct Items {
-    section: Section,
+    timestep: Option<f64>,
+    /// How many there are, and the line that says so.
+    atoms: Option<u64>,
+    atoms_line: u64,
     box_from_fractions: Option<DAffine3>,
     names: Vec<String>,
     length: usize,
@@ -55,19 +60,25 @@ impl<'a> DumpCutter<'a> {
             return Ok(None);
         };
         self.input.skip(items.length);
-        let on_names = |error: ReadError| error.on_line(self.input.line - 1);
+        let names_line = self.input.line - 1;
+        let on_names = |error: ReadError| error.on_line(names_line);
         let table = match &self.atoms {
-            Some(last) if last.table.columns().names.written == items.names => last.table.clone(),
+            Some(last) if last.roles().names.written().eq(&items.names) => last.table.clone(),
             _ => {
-                let holds_text = |at: usize| ["element", "typelabel"].contains(&&*items.names[at]);
-                let names = Names::new(items.names.clone(), true);
-                let columns = Columns::find(names, self.request, holds_text).map_err(on_names)?;
-                let style = NumberStyle { mark: DecimalMark::Point, has_thousands: false };
-                Arc::new(Table::new(columns, Delimiter::Spaces, style))
+                let lines = filled_lines(self.input.peek_lines()?).map(|(_, line)| line);
+                let sample =
+                    Sample::new(lines.take_while(|it| !it.starts_with(ITEM)), Delimiter::Spaces);
+                let names = Names::new(items.names, Dialect::Lammps);
+                let roles = Roles::find(names, &sample, self.request).map_err(on_names)?;
+                Arc::new(Table::new(roles, Delimiter::Spaces, NumberStyle::PLAIN, Vec::new()))
             }
         };
         self.atoms = Some(Arc::new(Atoms::new(table, items.box_from_fractions).map_err(on_names)?));
-        Ok(Some(items.section))
+        Ok(Some(Section::Step {
+            timestep: items.timestep,
+            atoms: items.atoms,
+            line: items.atoms_line,
+        }))
     }
 }
 
@@ -104,15 +115,16 @@ fn read_items(text: &[u8], first_line: u64) -> Result<Option<Items>, ReadError> 
                 .map(|cell| fast_float2::parse(cell).ok().filter(|it: &f64| it.abs() < 1e100))
                 .collect();
             numbers.filter(|it| counts.contains(&it.len())).map(Some).ok_or_else(|| {
+                let item = excerpt(&item);
                 let problem = format!("this line does not hold the numbers of `ITEM:{item}`");
                 ReadError::new(problem).on_line(line_at(offset))
             })
         };
         match item.split_whitespace().collect::<Vec<_>>()[..] {
-            ["TIMESTEP"] => items.section.timestep = numbers(&[1])?.map(|step| step[0]),
+            ["TIMESTEP"] => items.timestep = numbers(&[1])?.map(|step| step[0]),
             ["NUMBER", "OF", "ATOMS"] => {
-                items.section.rows_a_frame = numbers(&[1])?.map(|count| count[0] as u64);
-                items.section.line = Some(line_at(offset) + 1);
+                items.atoms = numbers(&[1])?.map(|count| count[0] as u64);
+                items.atoms_line = line_at(offset) + 1;
             }
             ["BOX", "BOUNDS", ..] => {
                 let mut row = || numbers(&[2, 3, 4]);
@@ -161,7 +173,7 @@ struct Atoms {
 
 impl Atoms {
     fn new(table: Arc<Table>, box_from_fractions: Option<DAffine3>) -> Result<Self, ReadError> {
-        let scaled = table.columns().scaled_axes();
+        let scaled = table.roles().scaled_axes();
         if scaled == [false; 3] {
             return Ok(Self { table, unscale: None });
         }
@@ -177,14 +189,14 @@ impl Atoms {
 }
 
 impl Layout for Atoms {
-    fn columns(&self) -> &Columns {
-        self.table.columns()
+    fn roles(&self) -> &Roles {
+        self.table.roles()
     }
 
     fn parse(&self, bytes: &[u8], line: u64) -> Result<(Rows, Findings), ReadError> {
         let (mut rows, findings) = self.table.parse(bytes, line)?;
         if let Some(unscale) = &self.unscale {
-            let scaled = self.columns().scaled_axes();
+            let scaled = self.roles().scaled_axes();
             for row in 0..rows.len() {
                 let given = Field::COORDINATES.map(|it| *rows.numbers[it].get(row).unwrap_or(&0.0));
                 let position = unscale.transform_point3(given.into());

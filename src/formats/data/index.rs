@@ -1,9 +1,10 @@
 //! Which rows make each frame, and the way to those that are not in memory.
 
 use super::{
-    columns::Field,
+    field::Field,
     input::{Place, Store},
     rows::{Extent, Layout, Rows},
+    steps::Step,
 };
 use crate::formats::ReadError;
 use rayon::prelude::*;
@@ -52,8 +53,8 @@ type Loaded = Vec<(usize, Arc<Rows>)>;
 pub(super) struct Index {
     pub store: Store,
     pub blocks: Vec<Block>,
-    /// The time step of each section.
-    pub sections: Vec<Option<f64>>,
+    /// For each section, its time step if it has one.
+    pub steps: Vec<Option<Step>>,
     frames: Vec<FrameRows>,
     /// The frame that got rows last.
     latest: usize,
@@ -61,6 +62,8 @@ pub(super) struct Index {
     places: HashMap<(usize, u64), usize>,
     /// The blocks of the last frame: with small frames, the next one needs them too.
     recent: Mutex<Loaded>,
+    /// The block that cells were last asked of, and its bytes: a pointer asks at every redraw.
+    inspected: Mutex<Option<(usize, Vec<u8>)>>,
 }
 
 /// The rows of one frame.
@@ -78,8 +81,8 @@ pub(super) struct Pick {
 
 impl Index {
     pub fn new(store: Store) -> Self {
-        let (blocks, sections, frames, places, recent) = Default::default();
-        Self { store, blocks, sections, frames, latest: 0, places, recent }
+        let (blocks, steps, frames, places, recent, inspected) = Default::default();
+        Self { store, blocks, steps, frames, latest: 0, places, recent, inspected }
     }
 
     pub fn last_file(&self) -> &Path {
@@ -129,21 +132,50 @@ impl Index {
         Ok(())
     }
 
-    /// Ends the adding of rows.
-    pub fn sort_frames(&mut self) {
-        let mut frames = std::mem::take(&mut self.frames);
-        frames.sort_by(|a, b| a.key.partial_cmp(&b.key).unwrap_or(Ordering::Equal));
-        // Dump files go by their first time step, whatever their names.
-        let mut first_steps = vec![None; self.store.files.len()];
-        frames.sort_by_cached_key(|frame| {
-            let file = self.blocks[frame.runs[0].block as usize].place.file;
-            *first_steps[file].get_or_insert(self.timestep(frame.key).unwrap_or(0.0) as i64)
-        });
-        self.frames = frames;
+    /// Reads the blocks again whose size column was a wrong guess.
+    pub fn take_guessed_sizes_as_z(&mut self) -> Result<(), ReadError> {
+        for index in 0..self.blocks.len() {
+            let block = &mut self.blocks[index];
+            let Some(layout) = block.layout.with_sizes_as_z() else { continue };
+            block.layout = layout;
+            let was_kept = block.rows.take().is_some();
+            let rows = self.load(index)?;
+            self.blocks[index].extent = rows.extent(rows.len());
+            self.blocks[index].rows = was_kept.then_some(rows);
+        }
+        Ok(())
     }
 
-    fn timestep(&self, key: FrameKey) -> Option<f64> {
-        self.sections[key.section.checked_sub(1)?]
+    /// Ends the adding of rows.
+    pub fn sort_frames(&mut self) {
+        self.frames.sort_by(|a, b| a.key.partial_cmp(&b.key).unwrap_or(Ordering::Equal));
+    }
+
+    /// `None` unless the frames are the time steps of several dumps.
+    pub fn steps_of_frames(&self) -> Option<Vec<Step>> {
+        let steps = self.frames.iter().map(|frame| self.step_of(frame.key));
+        if self.store.files.len() > 1 { steps.collect() } else { None }
+    }
+
+    /// Makes one frame of each group of frames, which lists them in rising order.
+    pub fn regroup(&mut self, groups: &[Vec<usize>]) {
+        let join = |group: &Vec<usize>| {
+            let mut joined = FrameRows { key: self.frames[group[0]].key, len: 0, runs: Vec::new() };
+            for &frame in group {
+                joined.len += self.frames[frame].len;
+                joined.runs.append(&mut self.frames[frame].runs);
+            }
+            joined
+        };
+        self.frames = groups.iter().map(join).collect();
+    }
+
+    fn step_of(&self, key: FrameKey) -> Option<Step> {
+        self.steps[key.section.checked_sub(1)?]
+    }
+
+    pub fn frame_sizes(&self) -> impl DoubleEndedIterator<Item = usize> {
+        self.frames.iter().map(|frame| frame.len)
     }
 
     pub fn frame_count(&self) -> usize {
@@ -157,7 +189,7 @@ impl Index {
     /// The frame's time step, or its value in the frame column.
     pub fn step(&self, frame: usize) -> Option<f64> {
         let key = self.frames[frame].key;
-        if key.section == 0 { Some(key.value) } else { self.timestep(key) }
+        if key.section == 0 { Some(key.value) } else { self.step_of(key).map(|step| step.timestep) }
     }
 
     pub fn extent(&self) -> Extent {
@@ -171,7 +203,7 @@ impl Index {
         }
         match layout.parse(&self.store.read(*place)?, 0) {
             Ok((mut rows, _)) if rows.len() == *len => {
-                rows.project(layout.columns());
+                rows.project(layout.roles());
                 Ok(Arc::new(rows))
             }
             _ => Err(ReadError::new("the file has changed since it was opened; open it again")
@@ -206,9 +238,13 @@ impl Index {
     /// The name and text of each cell in the row at byte `start` of a block.
     pub fn cells(&self, block: usize, start: u32) -> Result<Vec<(String, String)>, ReadError> {
         let Block { layout, place, .. } = &self.blocks[block];
-        let bytes = self.store.read(*place)?;
+        let mut inspected = self.inspected.lock().unwrap_or_else(PoisonError::into_inner);
+        let (_, bytes) = match &mut *inspected {
+            Some(last) if last.0 == block => last,
+            other => other.insert((block, self.store.read(*place)?)),
+        };
         let cells = layout.cells(bytes.get(start as usize..).unwrap_or_default());
-        Ok(layout.columns().names.written.iter().cloned().zip(cells).collect())
+        Ok(layout.roles().names.written().cloned().zip(cells).collect())
     }
 }
 

@@ -18,34 +18,9 @@ use tempfile::SpooledTempFile;
 
 /// With its columns, a block this size stays in a core's own cache.
 pub(super) const BLOCK_BYTES: usize = 256 << 10;
+/// Keeps many tiny arrays from costing a system call each.
+const LEAST_READ_BYTES: usize = 16 << 10;
 const SPOOL_MEMORY: usize = 64 << 20;
-
-/// Expands a `*` in a name that no file has, and puts `dump.9` before `dump.10`.
-pub fn list_files(paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>, ReadError> {
-    let mut files = Vec::new();
-    for path in paths.iter().map(AsRef::as_ref) {
-        let pattern = path.file_name().and_then(|name| name.to_str()?.split_once('*'));
-        let Some((before, after)) = pattern.filter(|_| !path.exists()) else {
-            files.push(path.to_owned());
-            continue;
-        };
-        let listed = files.len();
-        let fail = |cause| ReadError::from(cause).in_file(path);
-        for entry in path.with_file_name(".").read_dir().map_err(fail)? {
-            let name = entry.map_err(fail)?.file_name();
-            let rest = name.to_str().and_then(|name| name.strip_prefix(before));
-            if rest.is_some_and(|rest| rest.ends_with(after)) {
-                files.push(path.with_file_name(name));
-            }
-        }
-        if files.len() == listed {
-            return Err(ReadError::new("no file matches this pattern").in_file(path));
-        }
-    }
-    files.sort_by(|a, b| natord::compare(&a.to_string_lossy(), &b.to_string_lossy()));
-    files.dedup();
-    Ok(files)
-}
 
 /// One file, unpacked, with as much look-ahead as a cutter wants.
 pub(super) struct Input {
@@ -107,7 +82,7 @@ impl Input {
         Self { reader, buffer: Vec::new(), start: 0, offset, ended: false, line: 1, cut_off: false }
     }
 
-    pub fn into_reader(mut self) -> impl Read + use<> {
+    fn into_reader(mut self) -> impl Read + use<> {
         Cursor::new(self.buffer.split_off(self.start)).chain(self.reader)
     }
 
@@ -115,12 +90,12 @@ impl Input {
     pub fn peek(&mut self, count: usize) -> io::Result<&[u8]> {
         if self.buffer.len() - self.start < count && !self.ended {
             self.buffer.drain(..std::mem::take(&mut self.start));
-            let wanted = count as u64;
-            match self.reader.by_ref().take(wanted).read_to_end(&mut self.buffer) {
+            let wanted = count.max(LEAST_READ_BYTES);
+            match self.reader.by_ref().take(wanted as u64).read_to_end(&mut self.buffer) {
                 Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
                     (self.ended, self.cut_off) = (true, true);
                 }
-                read => self.ended = read? < count,
+                read => self.ended = read? < wanted,
             }
         }
         let rest = &self.buffer[self.start..];

@@ -22,10 +22,16 @@ pub enum Note {
     },
     /// This many lines look like rows, but are commented out or stand above the header.
     IgnoredRows(usize),
-    /// This many balls have no value to be coloured by, and are grey.
+    /// This many balls have no finite value to be coloured by, and are grey.
     MissingValues(usize),
     /// All rows are one frame, although this column may tell frames apart.
     UnusedTime(String),
+    /// An array's third column is taken as the radius, although it may be z.
+    ThirdColumnIsRadius,
+    /// Empty lines part the rows into this many blocks, which are one frame.
+    BlocksInOneFrame(usize),
+    /// Pairs of empty lines are taken to part frames, although those differ in size.
+    BlocksAsFrames,
     /// Starting balls come from one frame of several.
     OneFrameOfMany {
         /// The one that was taken, counted from 0.
@@ -51,8 +57,19 @@ impl fmt::Display for Note {
                 write!(f, "rows left out because they are comments or above the header: {count}")
             }
             Self::MissingValues(count) => {
-                write!(f, "balls painted grey because they have no value to colour by: {count}")
+                write!(f, "balls painted grey because they have no finite value to colour by: {count}")
             }
+            Self::ThirdColumnIsRadius => f.write_str(
+                "the array's third column is taken as the radius; if it is z, give `view` --axes xy",
+            ),
+            Self::BlocksInOneFrame(blocks) => write!(
+                f,
+                "blank lines part the rows into {blocks} blocks, which are shown as one frame; to \
+                 play them, number them in a `frame` column"
+            ),
+            Self::BlocksAsFrames => f.write_str(
+                "two blank lines start a new frame, as in gnuplot; for one frame, remove them",
+            ),
             Self::OneFrameOfMany { taken, frames } => {
                 write!(f, "the file has {frames} frames; the balls are those of frame {taken}")
             }

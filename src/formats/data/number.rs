@@ -1,7 +1,6 @@
-//! Numbers and colours as people and spreadsheets write them.
+//! Numbers as people and spreadsheets write them.
 
-use super::DecimalMark;
-use crate::Color;
+use super::{DecimalMark, cells::Delimiter};
 
 /// How a file writes its numbers.
 #[derive(Clone, Copy)]
@@ -9,6 +8,32 @@ pub(super) struct NumberStyle {
     pub mark: DecimalMark,
     /// Whether the other mark is known to separate thousands.
     pub has_thousands: bool,
+}
+
+impl NumberStyle {
+    pub const PLAIN: Self = Self { mark: DecimalMark::Point, has_thousands: false };
+
+    /// The style that these cells suggest.
+    pub fn likely<'a>(cells: impl Iterator<Item = &'a [u8]>, delimiter: Delimiter) -> Self {
+        let mut has_thousands = false;
+        let (mut commas, mut points, mut doubtful_points) = (0, 0, 0);
+        for cell in cells {
+            let reading = Reading::of(cell);
+            has_thousands |= reading.is_number() && cell.contains(&b',') && cell.contains(&b'.');
+            match reading {
+                Reading::Number(_, Some(DecimalMark::Comma)) => commas += 1,
+                Reading::Number(_, Some(DecimalMark::Point)) => points += 1,
+                Reading::Ambiguous { mark: DecimalMark::Point, .. } => doubtful_points += 1,
+                _ => {}
+            }
+        }
+        let by_custom = delimiter == Delimiter::Semicolon && points + doubtful_points == 0;
+        let has_commas = commas > points || by_custom;
+        Self {
+            mark: if has_commas { DecimalMark::Comma } else { DecimalMark::Point },
+            has_thousands,
+        }
+    }
 }
 
 /// What a cell of a numeric column holds.
@@ -55,8 +80,16 @@ impl Reading {
         }
     }
 
+    /// The number, with a doubtful mark as the decimal one.
+    pub fn as_decimal(self) -> Option<f64> {
+        match self {
+            Self::Number(value, _) | Self::Ambiguous { as_decimal: value, .. } => Some(value),
+            Self::Missing | Self::Text => None,
+        }
+    }
+
     pub fn is_number(self) -> bool {
-        matches!(self, Self::Number(..) | Self::Ambiguous { .. })
+        self.as_decimal().is_some()
     }
 }
 
@@ -74,34 +107,6 @@ fn with_mark(text: &str, mark: DecimalMark) -> Option<f64> {
     }
     let point = if text.contains(decimal) { "." } else { "" };
     fast_float2::parse([&groups.concat(), point, fraction].concat()).ok()
-}
-
-/// `#rrggbb` at the start of `text`, and its length.
-#[inline]
-pub(super) fn hex_color(text: &[u8]) -> Option<(Color, usize)> {
-    // A table, because a branch on digit or letter is mispredicted every other time.
-    const VALUES: [u32; 256] = {
-        let mut values = [u32::MAX; 256];
-        let mut byte = 0;
-        while byte < 128 {
-            if let Some(value) = (byte as u8 as char).to_digit(16) {
-                values[byte] = value;
-            }
-            byte += 1;
-        }
-        values
-    };
-    let [b'#', digits @ ..] = text.first_chunk::<7>()? else { return None };
-    let packed = digits.iter().fold(0, |packed, &digit| packed << 4 | VALUES[usize::from(digit)]);
-    let [invalid, r, g, b] = packed.to_be_bytes();
-    (invalid == 0).then_some((Color::rgb(r, g, b), 7))
-}
-
-/// Any CSS colour.
-pub(super) fn css_color(cell: &[u8]) -> Option<Color> {
-    let color = css_color::parse_color(str::from_utf8(cell).ok()?.trim()).ok()?;
-    let [r, g, b, a] = color.to_alpha_color::<css_color::Srgb>().to_rgba8().to_u8_array();
-    Some(Color::rgba(r, g, b, a))
 }
 
 #[cfg(test)]
@@ -128,16 +133,6 @@ mod tests {
             (".", Text),
         ] {
             assert_eq!(Reading::of(cell.as_bytes()), reading, "{cell}");
-        }
-    }
-
-    #[test]
-    fn a_wrong_digit_anywhere_is_no_colour() {
-        assert_eq!(hex_color(b"#10Aa0f,"), Some((Color::rgb(16, 170, 15), 7)));
-        for wrong in 0..7 {
-            let mut text = *b"#000000";
-            text[wrong] = b'g';
-            assert_eq!(hex_color(&text), None);
         }
     }
 }

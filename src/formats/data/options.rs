@@ -58,6 +58,21 @@ impl Default for ReadOptions {
     }
 }
 
+impl ReadOptions {
+    /// The columns that the options name.
+    pub(super) fn choices(&self) -> impl Iterator<Item = &String> {
+        let size = match &self.size {
+            Some(Size::Radii(column) | Size::Diameters(column)) => Some(column),
+            _ => None,
+        };
+        let paint = match &self.paint {
+            Some(Paint::Colors(column) | Paint::By(column)) => Some(column),
+            _ => None,
+        };
+        self.coordinates.iter().flatten().chain(&self.frame).chain(size).chain(paint)
+    }
+}
+
 /// Where radii come from.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Size {
@@ -72,7 +87,8 @@ pub enum Size {
 /// Where colours come from.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Paint {
-    /// A column of colours: `#rrggbb`, `#rrggbbaa` or any other CSS colour.
+    /// A column of CSS colours, such as `#rrggbb`. With no such column, a colour's name is that
+    /// colour for all.
     Colors(String),
     /// A column of values, shown on a [`ColorScale`]. `speed` also works with `vx` and `vy`.
     By(String),

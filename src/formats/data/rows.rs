@@ -1,11 +1,13 @@
 //! A block of rows as columns, and what the formats have in common.
 
 use super::{
-    columns::{ByField, Columns, Field, Purpose},
+    field::{ByField, Field},
+    gaps::Gap,
     input::Taken,
+    roles::{ColorSource, Purpose, Roles},
 };
 use crate::{Color, formats::ReadError};
-use std::{ops::Range, sync::Arc};
+use std::{collections::HashMap, ops::Range, path::Path, sync::Arc};
 
 /// Splits one file into blocks of whole rows.
 pub(super) trait Cutter {
@@ -23,27 +25,43 @@ pub(super) struct Chunk {
     pub opens: Option<Section>,
 }
 
-/// A stretch of a file that shares no frame with the rest: a frame of a dump, or a whole array.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Section {
-    pub timestep: Option<f64>,
-    /// How many rows each frame has, if the file says so.
-    pub rows_a_frame: Option<u64>,
-    /// The line that says so.
-    pub line: Option<u64>,
-    /// How many lines above the header look like rows.
-    pub ignored_rows: usize,
+/// A stretch of a file that shares no frame with the rest, unless a frame column says so.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Section {
+    /// A file of delimited text.
+    Table {
+        /// How many lines above the first row look like rows.
+        ignored_rows: usize,
+        gaps_part_frames: bool,
+    },
+    /// A time step of a dump.
+    Step {
+        timestep: Option<f64>,
+        /// How many there should be, and the line that says so.
+        atoms: Option<u64>,
+        line: u64,
+    },
+    /// A NumPy array.
+    Array {
+        /// `None` if a field tells frames apart.
+        rows_a_frame: Option<u64>,
+    },
 }
 
 /// How the rows of a block are written.
 pub(super) trait Layout: Send + Sync {
-    fn columns(&self) -> &Columns;
+    fn roles(&self) -> &Roles;
 
     /// Rows with coordinates as the file gives them. `line` is the number of the first line.
     fn parse(&self, bytes: &[u8], line: u64) -> Result<(Rows, Findings), ReadError>;
 
     /// Every cell of the row that `bytes` starts with.
     fn cells(&self, bytes: &[u8]) -> Vec<String>;
+
+    /// The other way to read the rows, if [`Roles::size_is_guess`].
+    fn with_sizes_as_z(&self) -> Option<Arc<dyn Layout>> {
+        None
+    }
 }
 
 /// What a block holds besides its rows.
@@ -52,6 +70,9 @@ pub(super) struct Findings {
     pub bad_rows: usize,
     pub first_bad_row: Option<ReadError>,
     pub commented_rows: usize,
+    pub gaps: Vec<Gap>,
+    /// The values in the size column, if [`Roles::size_is_guess`].
+    pub guessed_sizes: Span,
     /// Whether the last line has no end.
     pub open_end: bool,
     /// What is wrong with that line. It may just be unfinished.
@@ -59,14 +80,25 @@ pub(super) struct Findings {
 }
 
 impl Findings {
+    /// Adds those of the next block, which is in `file`. Its gaps are not kept.
+    pub fn add(&mut self, next: Self, file: &Path) {
+        self.bad_rows += next.bad_rows;
+        if self.first_bad_row.is_none() {
+            self.first_bad_row = next.first_bad_row.map(|error| error.in_file(file));
+        }
+        self.commented_rows += next.commented_rows;
+        self.guessed_sizes = Span::of([self.guessed_sizes, next.guessed_sizes]);
+        (self.open_end, self.broken_end) = (next.open_end, next.broken_end);
+    }
+
     /// Counts a bad row if the user allows them, and fails if not.
-    pub fn bad_row(&mut self, mut error: ReadError, columns: &Columns) -> Result<(), ReadError> {
-        if columns.skip_bad_rows {
+    pub fn bad_row(&mut self, mut error: ReadError, roles: &Roles) -> Result<(), ReadError> {
+        if roles.skip_bad_rows {
             self.bad_rows += 1;
             self.first_bad_row.get_or_insert(error);
             return Ok(());
         }
-        if columns.purpose == Purpose::View {
+        if roles.purpose == Purpose::View {
             error.problem += "; correct it, or use --skip-bad-rows";
         }
         Err(error)
@@ -85,10 +117,10 @@ pub(super) struct Rows {
 }
 
 impl Rows {
-    pub fn with_capacity(columns: &Columns, capacity: usize) -> Self {
+    pub fn with_capacity(roles: &Roles, capacity: usize) -> Self {
         let mut rows = Self { starts: Vec::with_capacity(capacity), ..Self::default() };
-        columns.fields().for_each(|(field, _)| rows.numbers[field].reserve_exact(capacity));
-        rows.colors.reserve_exact(columns.colors.map_or(0, |_| capacity));
+        roles.fields().for_each(|(field, _)| rows.numbers[field].reserve_exact(capacity));
+        rows.colors.reserve_exact(roles.colors().map_or(0, |_| capacity));
         rows
     }
 
@@ -102,17 +134,17 @@ impl Rows {
     }
 
     /// Makes X point right, Y up and Z at the eye, and works out radii and speeds.
-    pub fn project(&mut self, columns: &Columns) {
+    pub fn project(&mut self, roles: &Roles) {
         let numbers = &mut self.numbers;
         let mut coordinates = Field::COORDINATES.map(|field| std::mem::take(&mut numbers[field]));
-        for (field, axis) in Field::COORDINATES.into_iter().zip(columns.axes.order()) {
+        for (field, axis) in Field::COORDINATES.into_iter().zip(roles.axes.order()) {
             numbers[field] = std::mem::take(&mut coordinates[axis]);
         }
-        if !columns.axes.depth_points_at_eye() {
+        if !roles.axes.depth_points_at_eye() {
             numbers[Field::Z].iter_mut().for_each(|depth| *depth = -*depth);
         }
-        numbers[Field::Radius].iter_mut().for_each(|size| *size *= columns.size_factor);
-        if columns.purpose == Purpose::View && columns.numbers[Field::Vx].is_some() {
+        numbers[Field::Radius].iter_mut().for_each(|size| *size *= roles.size_factor);
+        if let ColorSource::Speed { .. } = roles.color {
             let velocity = Field::VELOCITY.map(|field| std::mem::take(&mut numbers[field]));
             let square = |row| velocity.iter().filter_map(move |it| it.get(row)).map(|v| v * v);
             let speeds = (0..self.starts.len()).map(|row| square(row).sum::<f64>().sqrt());
@@ -148,6 +180,26 @@ impl Rows {
     }
 }
 
+/// The distinct labels of a block.
+#[derive(Default)]
+pub(super) struct Labels<'a> {
+    pub texts: Vec<String>,
+    indices: HashMap<&'a [u8], f64>,
+}
+
+impl<'a> Labels<'a> {
+    /// NaN if the label is missing. `text` is asked for only when `cell` is new.
+    pub fn index_of(&mut self, cell: &'a [u8], text: impl FnOnce() -> String) -> f64 {
+        *self.indices.entry(cell).or_insert_with(|| match text() {
+            text if ["", "nan", "NaN", "<NA>"].contains(&text.as_str()) => f64::NAN,
+            text => {
+                self.texts.push(text);
+                (self.texts.len() - 1) as f64
+            }
+        })
+    }
+}
+
 /// The least and the greatest of some numbers. NaN does not count.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Span(pub f64, pub f64);
@@ -169,7 +221,7 @@ impl Span {
         })
     }
 
-    fn of_column(values: &[f64]) -> Self {
+    pub fn of_column(values: &[f64]) -> Self {
         Self::of(values.iter().map(|&value| Self(value, value)))
     }
 

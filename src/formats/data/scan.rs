@@ -5,14 +5,17 @@
 
 use super::{
     Note, ReadOptions,
-    columns::{Columns, Field, Request},
-    dump::{self, DumpCutter},
-    header::not_a_table,
+    chunks::{Batch, Chunks},
+    ending::{End, Ending, LastFrame},
+    field::Field,
+    gaps::Gaps,
     index::{Block, FrameKey, Index},
-    input::{BLOCK_BYTES, Input, Store, list_files},
-    npy::{self, NpyCutter},
-    rows::{Chunk, Cutter, Extent, Findings, Rows, Section},
-    table::TableCutter,
+    input::Store,
+    list_files,
+    names::Dialect,
+    roles::{Request, Roles},
+    rows::{Chunk, Extent, Findings, Rows, Section, Span},
+    steps::{self, Atom, Step},
 };
 use crate::formats::ReadError;
 use rayon::prelude::*;
@@ -20,10 +23,7 @@ use std::{
     collections::HashSet,
     ops::{ControlFlow, Range},
     path::{Path, PathBuf},
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering},
-    },
+    sync::Arc,
 };
 
 const MOST_CATEGORIES: usize = 100_000;
@@ -37,93 +37,33 @@ pub struct Progress {
     pub total: Option<u64>,
 }
 
-/// Cuts one file after another.
-struct Chunks<'a> {
-    files: &'a [PathBuf],
-    request: Request<'a>,
-    bytes_read: Arc<AtomicU64>,
-    file: usize,
-    cutter: Option<Box<dyn Cutter + 'a>>,
-    /// Whether the last file stops early.
-    cut_off: bool,
-}
-
-/// Blocks with the index of their file, and the failure that comes after them.
-type Batch = (Vec<(usize, Chunk)>, Result<(), ReadError>);
-
-impl<'a> Chunks<'a> {
-    /// `None` for the last of several files, if a running job has put no whole line in it yet.
-    fn open(&self) -> Result<Option<Box<dyn Cutter + 'a>>, ReadError> {
-        let mut input = Input::open(&self.files[self.file], self.bytes_read.clone())?;
-        let head = input.peek(4096)?;
-        Ok(Some(if head.starts_with(npy::MAGIC) {
-            Box::new(NpyCutter::new(input, self.request)?)
-        } else if dump::is_dump(head) {
-            Box::new(DumpCutter::new(input, self.request))
-        } else if self.file > 0 && head.len() < 4096 && !head.iter().any(|it| b"\r\n".contains(it))
-        {
-            return if self.is_last() { Ok(None) } else { Err(not_a_table(head)) };
-        } else if head.windows(4).take(64).any(|it| it == [0; 4]) {
-            return Err(not_a_table(head));
-        } else {
-            Box::new(TableCutter::new(input, self.request)?)
-        }))
-    }
-
-    fn is_last(&self) -> bool {
-        self.file + 1 == self.files.len()
-    }
-
-    fn next(&mut self) -> Result<Option<Chunk>, ReadError> {
-        while self.file < self.files.len() {
-            let mut cutter = self.cutter.take().map_or_else(|| self.open(), |it| Ok(Some(it)))?;
-            if let Some(chunk) = cutter.as_mut().map_or(Ok(None), |cutter| cutter.next())? {
-                self.cutter = cutter;
-                return Ok(Some(chunk));
-            }
-            self.cut_off = cutter.is_none_or(|cutter| cutter.cut_off());
-            if self.cut_off && !self.is_last() {
-                return Err(ReadError::new("the file is cut off, and others follow it; remove it"));
-            }
-            self.file += 1;
-        }
-        Ok(None)
-    }
-
-    fn batch(&mut self) -> Batch {
-        let (mut chunks, mut bytes) = (Vec::new(), 0);
-        while bytes < 8 * BLOCK_BYTES * rayon::current_num_threads() {
-            match self.next() {
-                Ok(Some(chunk)) => {
-                    bytes += chunk.taken.bytes.len().max(1024);
-                    chunks.push((self.file, chunk));
-                }
-                Ok(None) => break,
-                Err(error) => return (chunks, Err(error.in_file(&self.files[self.file]))),
-            }
-        }
-        (chunks, Ok(()))
-    }
-}
-
 struct Parsed {
     rows: Rows,
     findings: Findings,
+    /// Empty if the rows have no frame of their own.
     frames: Vec<(f64, Range<u32>)>,
     extent: Extent,
+    first_atom: Option<Atom>,
 }
 
 fn parse(Chunk { taken, layout, .. }: &Chunk) -> Result<Parsed, ReadError> {
     let (mut rows, findings) = layout.parse(&taken.bytes, taken.line)?;
-    rows.project(layout.columns());
-    Ok(Parsed { frames: rows.take_frames(), extent: rows.extent(rows.len()), rows, findings })
+    rows.project(layout.roles());
+    let in_dump = layout.roles().names.dialect == Dialect::Lammps;
+    Ok(Parsed {
+        frames: rows.take_frames(),
+        extent: rows.extent(rows.len()),
+        first_atom: if in_dump { Atom::least_in(&rows) } else { None },
+        rows,
+        findings,
+    })
 }
 
 /// All that the pass learns.
 pub(super) struct Scanned {
     pub index: Index,
     /// Those of the first file.
-    pub columns: Columns,
+    pub roles: Roles,
     pub labels: HashSet<String>,
     pub notes: Vec<Note>,
 }
@@ -137,37 +77,35 @@ pub(super) fn scan(
     let last_file = files.last().ok_or_else(|| ReadError::wrong_call("no file was named"))?;
     let size = |path: &PathBuf| path.metadata().ok().filter(|it| it.is_file()).map(|it| it.len());
     let total = files.iter().map(size).sum();
-    let bytes_read = Arc::default();
-    let mut chunks =
-        Chunks { files: &files, request, bytes_read, file: 0, cutter: None, cut_off: false };
+    let mut chunks = Chunks::new(&files, request);
     let mut scan = Scan::new(Store::new(files.clone()), request.options);
-    let mut next = chunks.batch();
-    loop {
-        let (batch, outcome) = std::mem::replace(&mut next, (Vec::new(), Ok(())));
-        if batch.is_empty() {
-            outcome?;
-            return scan.finish(chunks.cut_off, last_file);
-        }
+    let mut batch = chunks.batch();
+    while !batch.chunks.is_empty() || batch.failure.is_some() {
         let mut parsed = Vec::new();
-        rayon::in_place_scope(|scope| {
+        let next = rayon::in_place_scope(|scope| {
             scope.spawn(|_| {
-                let each = batch.par_iter().with_max_len(1);
+                let each = batch.chunks.par_iter().with_max_len(1);
                 each.map(|(_, chunk)| parse(chunk)).collect_into_vec(&mut parsed);
             });
-            next = if outcome.is_ok() { chunks.batch() } else { (Vec::new(), outcome) };
+            if batch.failure.is_none() { chunks.batch() } else { Batch::default() }
         });
-        for ((file, chunk), parsed) in batch.into_iter().zip(parsed) {
-            if chunk.opens.is_some() {
-                scan.check_section()?;
+        for ((file, chunk), parsed) in batch.chunks.into_iter().zip(parsed) {
+            if let Some(section) = chunk.opens {
+                scan.close_section()?;
+                scan.open_section(section, file);
             }
             let added = parsed.and_then(|parsed| scan.add(file, chunk, parsed));
             added.map_err(|error| error.in_file(&files[file]))?;
         }
-        let done = chunks.bytes_read.load(Ordering::Relaxed);
-        if progress(Progress { done, total }).is_break() {
+        if let Some(failure) = batch.failure {
+            return Err(failure);
+        }
+        if progress(Progress { done: chunks.bytes_read(), total }).is_break() {
             return Err(ReadError::new("reading was stopped").in_file(last_file));
         }
+        batch = next;
     }
+    scan.finish(chunks.cut_off)
 }
 
 struct Scan {
@@ -176,11 +114,12 @@ struct Scan {
     row_limit: usize,
     rows_out_of_order: usize,
     labels: HashSet<String>,
-    /// Counts of all blocks; the ends are those of the last.
+    /// Those of all blocks.
     findings: Findings,
     /// The last section, and its rows so far, good or bad.
     section: Section,
     section_rows: u64,
+    gaps: Gaps,
 }
 
 impl Scan {
@@ -192,134 +131,194 @@ impl Scan {
             rows_out_of_order: 0,
             labels: HashSet::new(),
             findings: Findings::default(),
-            section: Section::default(),
+            section: Section::Array { rows_a_frame: None },
             section_rows: 0,
+            gaps: Gaps::default(),
         }
     }
 
-    /// Only the very end of the input may be unfinished.
-    fn check_section(&mut self) -> Result<(), ReadError> {
+    fn open_section(&mut self, section: Section, file: usize) {
+        (self.section, self.section_rows, self.gaps) = (section, 0, Gaps::default());
+        (self.findings.open_end, self.findings.broken_end) = (false, None);
+        let mut step = None;
+        match section {
+            Section::Table { ignored_rows, gaps_part_frames } => {
+                self.findings.commented_rows += ignored_rows;
+                self.gaps = Gaps::new(gaps_part_frames);
+            }
+            Section::Step { timestep, .. } => {
+                step = timestep.map(|timestep| Step { timestep, file, first_atom: None });
+            }
+            Section::Array { .. } => {}
+        }
+        self.index.steps.push(step);
+    }
+
+    /// Reports an unfinished section: only the very end of the input may be one.
+    fn close_section(&mut self) -> Result<(), ReadError> {
         let Some(block) = self.index.blocks.last() else { return Ok(()) };
-        let (path, columns) = (&self.index.store.files[block.place.file], block.layout.columns());
+        let (path, roles) = (&self.index.store.files[block.place.file], block.layout.roles());
         if let Some(error) = self.findings.broken_end.take() {
-            self.findings.bad_row(error.in_file(path), columns)?;
+            self.findings.bad_row(error.in_file(path), roles)?;
             self.section_rows += 1;
         }
         match self.section {
-            Section { rows_a_frame: Some(said), line: Some(line), .. }
-                if said != self.section_rows =>
-            {
+            Section::Step { atoms: Some(said), line, .. } if said != self.section_rows => {
                 let problem = format!("this says {said} atoms, but {} follow", self.section_rows);
-                self.findings.bad_row(ReadError::new(problem).on_line(line).in_file(path), columns)
+                self.findings.bad_row(ReadError::new(problem).on_line(line).in_file(path), roles)
             }
             _ => Ok(()),
         }
     }
 
     fn add(&mut self, file: usize, chunk: Chunk, parsed: Parsed) -> Result<(), ReadError> {
-        let Parsed { rows, findings, mut frames, extent } = parsed;
-        let index = &mut self.index;
-        if let Some(section) = chunk.opens {
-            (self.section, self.section_rows) = (section, 0);
-            self.findings.commented_rows += section.ignored_rows;
-            index.sections.push(section.timestep);
-        }
-        self.section_rows += (rows.len() + findings.bad_rows) as u64;
-        self.findings.bad_rows += findings.bad_rows;
-        self.findings.commented_rows += findings.commented_rows;
-        if self.findings.first_bad_row.is_none() {
-            self.findings.first_bad_row =
-                findings.first_bad_row.map(|error| error.in_file(&index.store.files[file]));
-        }
-        if !chunk.taken.bytes.is_empty() || chunk.opens.is_some() {
-            (self.findings.open_end, self.findings.broken_end) =
-                (findings.open_end, findings.broken_end);
-        }
+        let Parsed { rows, findings, mut frames, extent, first_atom } = parsed;
         self.labels.extend(rows.labels.iter().cloned());
         if self.labels.len() > MOST_CATEGORIES {
             return Err(ReadError::new(format!(
-                "there are over {MOST_CATEGORIES} categories; colour by another column"
+                "there are over {MOST_CATEGORIES} categories; colour by another column, or use \
+                 --colors viridis if they are numbers"
             )));
+        }
+        if let Some(Some(step)) = self.index.steps.last_mut() {
+            step.first_atom = step.first_atom.into_iter().chain(first_atom).min();
         }
 
         // A frame column joins rows across files. All else is told apart by its section.
-        let by_column = chunk.layout.columns().numbers[Field::Frame].is_some();
-        let section = if by_column { 0 } else { index.sections.len() };
-        if frames.is_empty() && !by_column && (rows.len() > 0 || chunk.opens.is_some()) {
-            frames.push((0.0, 0..rows.len() as u32));
+        let by_column = chunk.layout.roles().numbers[Field::Frame].is_some();
+        let section = if by_column { 0 } else { self.index.steps.len() };
+        if !by_column && frames.is_empty() {
+            frames = self.gaps.frames(&findings.gaps, rows.len() as u32);
+            if frames.is_empty() && chunk.opens.is_some() {
+                frames.push((0.0, 0..0));
+            }
         }
         for (value, rows) in frames {
-            index.add_rows(FrameKey { section, value }, rows);
+            self.index.add_rows(FrameKey { section, value }, rows);
         }
-        self.rows_out_of_order += if index.is_in_frame_order() { 0 } else { rows.len() };
-        let last_frame = index.frame_count().checked_sub(1).map_or(0, |last| index.rows_in(last));
-        if last_frame.max(self.rows_out_of_order) > self.row_limit {
-            let (what, fix) = match index.is_in_frame_order() {
-                true => ("in one frame", "keep only some of them"),
-                false => ("out of frame order", "sort them by frame"),
-            };
-            let limit = self.row_limit;
-            let problem = format!("memory holds only {limit} rows {what}; {fix}");
-            return Err(ReadError::new(problem));
+        self.section_rows += (rows.len() + findings.bad_rows) as u64;
+        if !chunk.taken.bytes.is_empty() {
+            self.findings.add(findings, &self.index.store.files[file]);
         }
+
+        let in_order = self.index.is_in_frame_order();
+        self.rows_out_of_order += if in_order { 0 } else { rows.len() };
+        self.check_row_limit(self.index.frame_sizes().next_back())?;
         // Out of order, every frame may need every block.
-        let keep = rows.memory() <= self.memory_left || !index.is_in_frame_order();
+        let keep = rows.memory() <= self.memory_left || !in_order;
         self.memory_left = self.memory_left.saturating_sub(rows.memory());
-        let place = index.store.keep(file, &chunk.taken)?;
-        let (layout, len) = (chunk.layout, rows.len());
-        index.blocks.push(Block { layout, place, len, extent, rows: keep.then(|| Arc::new(rows)) });
+        let place = self.index.store.keep(file, &chunk.taken)?;
+        let (layout, len, rows) = (chunk.layout, rows.len(), keep.then(|| Arc::new(rows)));
+        self.index.blocks.push(Block { layout, place, len, extent, rows });
         Ok(())
     }
 
-    /// Leaves out a last frame that a running job has not finished.
-    fn settle_last_frame(&mut self, cut_off: bool) -> Result<Option<Note>, ReadError> {
-        let mut sizes: Vec<_> =
-            (0..self.index.frame_count()).map(|it| self.index.rows_in(it)).collect();
-        let in_order = self.index.is_in_frame_order();
-        let last = sizes.pop().unwrap_or(0);
-        let stops_early = cut_off || self.findings.broken_end.is_some();
-        let shrinks = sizes.first().is_some_and(|&n| last < n && sizes.iter().all(|&it| it == n));
-        let unfinished = match self.section {
-            Section { rows_a_frame: Some(said), line: Some(_), .. } => self.section_rows < said,
-            Section { rows_a_frame: Some(said), .. } => {
-                cut_off && (self.section_rows == 0 || !self.section_rows.is_multiple_of(said))
-            }
-            _ if stops_early => sizes.last() != Some(&last),
-            _ => shrinks && sizes.len() > 1 && self.findings.open_end,
-        };
-        if !in_order || (unfinished && sizes.is_empty()) || !(unfinished || stops_early) {
-            self.check_section()?;
-            if cut_off {
-                let problem = "the file is cut off, so no frame is known to be whole";
-                return Err(ReadError::new(problem).in_file(self.index.last_file()));
-            }
-            let doubtful = match self.section.rows_a_frame {
-                Some(_) => self.findings.open_end,
-                None => {
-                    shrinks
-                        && (sizes.len() > 1 || self.findings.open_end)
-                        && self.findings.bad_rows == 0
-                }
-            };
-            return Ok((doubtful && in_order).then_some(Note::MaybeCutOff));
+    fn check_row_limit(&self, frame_size: Option<usize>) -> Result<(), ReadError> {
+        let limit = self.row_limit;
+        if frame_size.unwrap_or(0).max(self.rows_out_of_order) <= limit {
+            return Ok(());
         }
-        if unfinished {
-            self.index.drop_last_frame()?;
-        }
-        Ok(Some(Note::CutOff { frames: sizes.len() + usize::from(!unfinished) }))
+        Err(ReadError::new(match self.index.is_in_frame_order() {
+            true => format!("memory holds only {limit} rows in one frame; keep only some of them"),
+            false => {
+                format!("memory holds only {limit} rows out of frame order; sort them by frame")
+            }
+        }))
     }
 
-    fn finish(mut self, cut_off: bool, last_file: &Path) -> Result<Scanned, ReadError> {
-        let Some(first) = self.index.blocks.first() else {
-            let problem = "the file is cut off before its first atoms";
-            return Err(ReadError::new(problem).in_file(last_file));
+    /// An array's third column was read as radii. They are z if they cannot be sizes.
+    fn settle_guessed_sizes(&mut self) -> Result<Option<Note>, ReadError> {
+        match self.findings.guessed_sizes {
+            Span(least, most) if least > most => Ok(None),
+            Span(least, most) if least >= 0.0 && most > 0.0 => Ok(Some(Note::ThirdColumnIsRadius)),
+            _ => self.index.take_guessed_sizes_as_z().map(|()| None),
+        }
+    }
+
+    /// Leaves out a last frame that a running job has not finished.
+    fn settle_last_frame(&mut self, cut_off: bool) -> Result<LastFrame, ReadError> {
+        let frame_sizes: Vec<usize> = self.index.frame_sizes().collect();
+        let end = match &self.findings {
+            findings if cut_off || findings.broken_end.is_some() => End::Broken,
+            findings if findings.open_end => End::OpenLine,
+            _ => End::Clean,
         };
-        let columns = first.layout.columns().clone();
-        let mut notes = Vec::from_iter(self.settle_last_frame(cut_off)?);
+        let ending = Ending {
+            end,
+            section: self.section,
+            section_rows: self.section_rows,
+            frame_sizes: &frame_sizes,
+            has_bad_rows: self.findings.bad_rows > 0,
+        };
+        let last_frame = match ending.last_frame() {
+            // Any frame may lack rows, or there is no other: the end must pass as whole.
+            _ if !self.index.is_in_frame_order() => LastFrame::Whole,
+            LastFrame::Unfinished if frame_sizes.len() < 2 => LastFrame::Whole,
+            verdict => verdict,
+        };
+        match last_frame {
+            LastFrame::Unfinished => self.index.drop_last_frame()?,
+            LastFrame::BeforeScrap => {}
+            LastFrame::Whole | LastFrame::Doubtful => {
+                self.close_section()?;
+                if cut_off {
+                    let problem = "the file is cut off, so no frame is known to be whole";
+                    return Err(ReadError::new(problem).in_file(self.index.last_file()));
+                }
+            }
+        }
+        Ok(last_frame)
+    }
+
+    /// Returns whether the last step was left out, for lack of a processor's file.
+    fn join_steps(&mut self) -> Result<bool, ReadError> {
+        let Some(steps) = self.index.steps_of_frames() else { return Ok(false) };
+        let mut frames = steps::frames(&steps);
+        let is_cut_off = steps::last_lacks_a_piece(&frames);
+        frames.truncate(frames.len() - usize::from(is_cut_off));
+        self.index.regroup(&frames);
+        let checked = self.check_row_limit(self.index.frame_sizes().max());
+        checked.map(|()| is_cut_off).map_err(|error| error.in_file(self.index.last_file()))
+    }
+
+    /// Empty lines may part frames or not, so the user hears of a reading that looks wrong.
+    fn note_on_gaps(&self) -> Option<Note> {
+        let sizes: Vec<usize> = self.index.frame_sizes().collect();
+        let blocks = self.gaps.passed_over + 1;
+        match sizes[..] {
+            // With fewer rows, the file is just double-spaced.
+            [rows] if blocks > 1 && rows >= 2 * blocks => Some(Note::BlocksInOneFrame(blocks)),
+            _ if self.gaps.have_parted_frames() && sizes.iter().any(|&it| it != sizes[0]) => {
+                Some(Note::BlocksAsFrames)
+            }
+            _ => None,
+        }
+    }
+
+    fn finish(mut self, cut_off: bool) -> Result<Scanned, ReadError> {
+        if self.index.blocks.is_empty() {
+            let problem = "the file is cut off before its first row";
+            return Err(ReadError::new(problem).in_file(self.index.last_file()));
+        }
+        let on_sizes = self.settle_guessed_sizes()?;
+        let last_frame = self.settle_last_frame(cut_off)?;
         self.index.sort_frames();
+        let lacks_a_piece = self.join_steps()?;
+        let on_end = match last_frame {
+            LastFrame::Whole if !lacks_a_piece => None,
+            LastFrame::Doubtful if !lacks_a_piece => Some(Note::MaybeCutOff),
+            _ => Some(Note::CutOff { frames: self.index.frame_count() }),
+        };
+        let on_gaps = self.note_on_gaps();
         let Findings { bad_rows: count, first_bad_row, commented_rows, .. } = self.findings;
-        notes.extend(first_bad_row.map(|first| Note::BadRows { count, first }));
-        notes.extend((commented_rows > 0).then_some(Note::IgnoredRows(commented_rows)));
-        Ok(Scanned { index: self.index, columns, labels: self.labels, notes })
+        let on_bad_rows = first_bad_row.map(|first| Note::BadRows { count, first });
+        let on_comments = (commented_rows > 0).then_some(Note::IgnoredRows(commented_rows));
+        let notes = [on_end, on_bad_rows, on_comments, on_sizes, on_gaps];
+        Ok(Scanned {
+            roles: self.index.blocks[0].layout.roles().clone(),
+            index: self.index,
+            labels: self.labels,
+            notes: notes.into_iter().flatten().collect(),
+        })
     }
 }

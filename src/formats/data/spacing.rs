@@ -3,7 +3,7 @@
 //! The median over some probes suits clusters and lattices alike, which the mean density does not.
 
 use super::{
-    columns::Field,
+    field::Field,
     index::{Pick, Selection},
 };
 use glam::DVec3;

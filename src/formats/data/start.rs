@@ -3,8 +3,9 @@
 use super::{
     Note, ReadOptions,
     coloring::Coloring,
-    columns::{Field, Purpose, Request},
+    field::Field,
     index::Pick,
+    roles::{Purpose, Request},
     scan::{Scanned, scan},
 };
 use crate::{formats::ReadError, sim::Start};
@@ -18,7 +19,7 @@ pub fn read_start(path: &Path, most_balls: usize) -> Result<(Start, Vec<Note>), 
     let options =
         &ReadOptions { memory_budget: 1 << 30, row_limit: most_balls, ..ReadOptions::default() };
     let request = Request { options, purpose: Purpose::Start };
-    let Scanned { index, columns, labels, mut notes } =
+    let Scanned { index, roles, labels, mut notes } =
         scan(&[path], request, |_| ControlFlow::Continue(()))?;
     let Some(frame) = (0..index.frame_count()).find(|&frame| index.rows_in(frame) > 0) else {
         return Ok((Start::default(), notes));
@@ -32,9 +33,9 @@ pub fn read_start(path: &Path, most_balls: usize) -> Result<(Start, Vec<Note>), 
         let value = |&pick| balls.number(pick, field).unwrap_or(0.0) as f32;
         balls.has(field).then(|| picks().map(value).collect())
     };
-    let coloring = Coloring::new(options, None, labels, &index.extent());
+    let has_colors = roles.colors().is_some() || balls.has(Field::Red);
+    let coloring = Coloring::new(options, roles.color, labels, &index.extent());
     let color = |&pick: &Pick| coloring.color(balls.rows(pick), pick.row as usize, &[]);
-    let has_colors = columns.colors.is_some() || balls.has(Field::Red);
     let start = Start {
         x: column(Field::X).unwrap_or_default(),
         y: column(Field::Y).unwrap_or_default(),

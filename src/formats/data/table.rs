@@ -6,15 +6,18 @@
 use super::{
     DecimalMark,
     cells::{Cursor, Delimiter, comment_in, first_line, is_blank, text_of},
-    columns::{Columns, Field, Request, Rule},
+    field::{Field, Rule},
+    gaps::Gap,
     header,
     input::{BLOCK_BYTES, Input, line_ends},
-    number::{NumberStyle, Reading, css_color, hex_color},
-    rows::{Chunk, Cutter, Findings, Layout, Rows, Section},
+    number::{NumberStyle, Reading},
+    roles::{Request, Roles},
+    rows::{Chunk, Cutter, Findings, Labels, Layout, Rows, Section},
 };
-use crate::{Color, formats::ReadError};
+use crate::Color;
+use crate::formats::{ReadError, read_error::excerpt};
 use memchr::{memchr_iter, memrchr_iter};
-use std::{borrow::Cow, collections::HashMap, sync::Arc};
+use std::{borrow::Cow, sync::Arc};
 
 const TOTALS: [&str; 4] = ["total", "sum", "合计", "总计"];
 
@@ -26,10 +29,10 @@ pub(super) struct TableCutter {
 
 impl TableCutter {
     pub fn new(mut input: Input, request: Request) -> Result<Self, ReadError> {
-        let header = header::read(input.peek_lines()?, request)?;
+        let is_whole_file = input.peek(BLOCK_BYTES)?.len() < BLOCK_BYTES;
+        let header = header::read(input.peek_lines()?, is_whole_file, request)?;
         input.skip(header.length);
-        let opens = Some(Section { ignored_rows: header.ignored_rows, ..Section::default() });
-        Ok(Self { input, table: Arc::new(header.table), opens })
+        Ok(Self { input, table: Arc::new(header.table), opens: Some(header.section) })
     }
 }
 
@@ -76,10 +79,12 @@ enum Task {
 }
 
 pub(super) struct Table {
-    columns: Columns,
+    roles: Roles,
     delimiter: Delimiter,
     style: NumberStyle,
     tasks: Vec<Task>,
+    /// The filled cells of each row of the header.
+    header_rows: Vec<Vec<String>>,
 }
 
 /// The row being read.
@@ -90,15 +95,22 @@ struct Row<'a> {
 }
 
 impl Table {
-    pub fn new(columns: Columns, delimiter: Delimiter, style: NumberStyle) -> Self {
-        let task = |column| match columns.rule(column) {
-            rule if columns.labels == Some(column) => Task::Label(rule),
-            _ if columns.colors == Some(column) => Task::Color,
+    pub fn new(
+        roles: Roles,
+        delimiter: Delimiter,
+        style: NumberStyle,
+        mut header_rows: Vec<Vec<String>>,
+    ) -> Self {
+        let task = |column| match roles.rule(column) {
+            rule if roles.labels() == Some(column) => Task::Label(rule),
+            _ if roles.colors() == Some(column) => Task::Color,
             Some(rule) => Task::Number(rule),
             None if column == 0 => Task::RowName,
             None => Task::Skip,
         };
-        Self { tasks: (0..columns.names.len()).map(task).collect(), columns, delimiter, style }
+        let tasks = (0..roles.names.len()).map(task).collect();
+        header_rows.iter_mut().for_each(|row| row.retain(|cell| !cell.is_empty()));
+        Self { roles, delimiter, style, tasks, header_rows }
     }
 
     /// `with_points` is `text` with its decimal marks as points.
@@ -118,6 +130,10 @@ impl Table {
                 Task::Skip => _ = cursor.cell(),
                 Task::RowName => {
                     let name = cursor.cell();
+                    // pandas' header `,0,1` would pass for a row.
+                    if name.is_empty() && self.is_header(&text[start..]) {
+                        return Err(Box::default());
+                    }
                     if TOTALS.iter().any(|total| name.eq_ignore_ascii_case(total.as_bytes())) {
                         return Err(self.bad_cell(
                             name,
@@ -134,7 +150,7 @@ impl Table {
                     *number = clean.map_or_else(|| self.number(cursor.cell(), column, rule), Ok)?;
                 }
                 Task::Color => {
-                    let clean = cursor.cell_with(|at| hex_color(&text[at..]));
+                    let clean = cursor.cell_with(|at| Color::leading_hex(&text[at..]));
                     row.color = clean.map_or_else(|| self.color(cursor.cell(), column), Ok)?;
                 }
                 Task::Label(rule) => {
@@ -176,23 +192,23 @@ impl Table {
             }
             Reading::Text => return Err(self.bad_cell(cell, column, "which is not a number")),
         };
-        rule.objection(value).map_or(Ok(value), |it| Err(self.bad_cell(cell, column, it)))
+        rule.check(value).map_err(|objection| self.bad_cell(cell, column, objection))
     }
 
     #[inline(never)]
     fn color(&self, cell: &[u8], column: usize) -> Result<Color, Box<ReadError>> {
         let objection = "which is not a colour such as #ff8000 or orange";
-        css_color(cell).ok_or_else(|| self.bad_cell(cell, column, objection))
+        let color = str::from_utf8(cell).ok().and_then(|text| text.parse().ok());
+        color.ok_or_else(|| self.bad_cell(cell, column, objection))
     }
 
     #[cold]
     fn bad_cell(&self, cell: &[u8], column: usize, objection: &str) -> Box<ReadError> {
-        let shown: String = text_of(cell).chars().take(40).collect();
-        let problem = match &*shown {
+        let problem = match &*excerpt(&text_of(cell)) {
             "" => "has no value".into(),
-            _ => format!("is `{}`, {objection}", shown.replace(char::is_control, "?")),
+            shown => format!("is `{shown}`, {objection}"),
         };
-        Box::new(self.columns.bad_value(column, &problem))
+        Box::new(self.roles.bad_value(column, &problem))
     }
 
     #[cold]
@@ -207,27 +223,28 @@ impl Table {
     }
 
     /// Joined files repeat their header.
-    fn is_header(&self, line: &[u8]) -> bool {
-        let cells = self.delimiter.split(line).into_iter().map(text_of);
-        cells.take(self.tasks.len()).eq(self.columns.names.written.iter().cloned())
+    fn is_header(&self, row: &[u8]) -> bool {
+        let cells = self.delimiter.split(row);
+        let filled = || cells.iter().filter(|cell| !cell.is_empty()).map(|cell| text_of(cell));
+        self.header_rows.iter().any(|names| filled().eq(names.iter().map(String::as_str)))
     }
 
     /// A colour in the first column also starts with `#`.
     fn comment_in<'a>(&self, line: &'a [u8]) -> Option<&'a [u8]> {
-        let is_row = self.columns.names.starts_with_color() && self.fits(line);
+        let is_row = self.roles.starts_with_color() && self.fits(line);
         comment_in(line).filter(|comment| !is_row || line[1..] != **comment)
     }
 
     fn fits(&self, line: &[u8]) -> bool {
         let cells = self.delimiter.split(line);
         let is_number = |column: usize| Reading::of(cells[column]).is_number();
-        cells.len() >= self.tasks.len() && self.columns.fields().any(|(_, at)| is_number(at))
+        cells.len() >= self.tasks.len() && self.roles.fields().any(|(_, at)| is_number(at))
     }
 }
 
 impl Layout for Table {
-    fn columns(&self) -> &Columns {
-        &self.columns
+    fn roles(&self) -> &Roles {
+        &self.roles
     }
 
     fn parse(&self, text: &[u8], line: u64) -> Result<(Rows, Findings), ReadError> {
@@ -239,16 +256,26 @@ impl Layout for Table {
             DecimalMark::Comma if self.delimiter == Delimiter::Comma => vec![0; text.len()].into(),
             DecimalMark::Comma => text.iter().map(swap).collect(),
         };
-        let fields: Vec<(Field, usize)> = self.columns.fields().collect();
-        let mut rows = Rows::with_capacity(&self.columns, line_ends(text) as usize + 1);
+        let fields: Vec<(Field, usize)> = self.roles.fields().collect();
+        let mut rows = Rows::with_capacity(&self.roles, line_ends(text) as usize + 1);
         let open_end = text.last().is_some_and(|last| !b"\r\n".contains(last));
         let mut findings = Findings { open_end, ..Findings::default() };
         let mut labels = Labels::default();
         let numbers = vec![0.0; self.tasks.len()];
         let mut row = Row { numbers, color: Color::WHITE, label: &[] };
         let mut cursor = Cursor::new(text, self.delimiter);
-        while cursor.next_row() {
+        // Line ends in a row. The first closes a filled line, so the others are empty lines.
+        let mut ends = 1;
+        loop {
+            ends += cursor.skip_line_ends();
+            if ends > 1 {
+                findings.gaps.push(Gap { before_row: rows.len() as u32, empty_lines: ends - 1 });
+            }
+            ends = 0;
             let start = cursor.at;
+            if start == text.len() {
+                break;
+            }
             if matches!(text[start..].trim_ascii_start(), [b'#' | b'%' | b'/', ..]) {
                 let line = first_line(&text[start..]);
                 if let Some(comment) = self.comment_in(line) {
@@ -259,8 +286,9 @@ impl Layout for Table {
             }
             if let Err(error) = self.read_row(&mut cursor, (text, &with_points), &mut row) {
                 let failed = first_line(&text[start..]);
-                cursor.at += first_line(&text[cursor.at..]).len();
-                if is_blank(failed) || self.is_header(failed) {
+                cursor.end_row();
+                if is_blank(failed) || self.is_header(&text[start..]) {
+                    ends = u32::from(failed.trim_ascii().is_empty());
                     continue;
                 }
                 // Only the first of many bad rows is shown, so the others need no line.
@@ -269,7 +297,7 @@ impl Layout for Table {
                 if cursor.at == text.len() {
                     findings.broken_end = Some(error);
                 } else {
-                    findings.bad_row(error, &self.columns)?;
+                    findings.bad_row(error, &self.roles)?;
                 }
                 continue;
             }
@@ -277,11 +305,11 @@ impl Layout for Table {
             for &(field, column) in &fields {
                 rows.numbers[field].push(row.numbers[column]);
             }
-            if self.columns.colors.is_some() {
+            if self.roles.colors().is_some() {
                 rows.colors.push(row.color);
             }
-            if self.columns.labels.is_some() {
-                rows.numbers[Field::Value].push(labels.index_of(row.label));
+            if self.roles.labels().is_some() {
+                rows.numbers[Field::Value].push(labels.index_of(row.label, || label_of(row.label)));
             }
         }
         rows.labels = labels.texts;
@@ -293,26 +321,10 @@ impl Layout for Table {
     }
 }
 
-/// The distinct labels of a block.
-#[derive(Default)]
-struct Labels<'a> {
-    texts: Vec<String>,
-    indices: HashMap<&'a [u8], f64>,
-}
-
-impl<'a> Labels<'a> {
-    /// NaN for an empty cell.
-    fn index_of(&mut self, cell: &'a [u8]) -> f64 {
-        if cell.is_empty() {
-            return f64::NAN;
-        }
-        *self.indices.entry(cell).or_insert_with(|| {
-            // `2`, `2.0` and `2.000e+00` are one category.
-            self.texts.push(match Reading::of(cell) {
-                Reading::Number(value, Some(_)) if value.fract() == 0.0 => value.to_string(),
-                _ => text_of(cell),
-            });
-            (self.texts.len() - 1) as f64
-        })
+/// `2`, `2.0` and `2.000e+00` are one category.
+fn label_of(cell: &[u8]) -> String {
+    match Reading::of(cell) {
+        Reading::Number(value, Some(_)) if value.fract() == 0.0 => value.to_string(),
+        _ => text_of(cell),
     }
 }

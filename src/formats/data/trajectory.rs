@@ -3,8 +3,9 @@
 use super::{
     Legend, Note, Progress, ReadOptions, Size,
     coloring::Coloring,
-    columns::{Field, Purpose, Request},
+    field::Field,
     index::{Index, Pick},
+    roles::{Purpose, Request},
     rows::Span,
     scan::{Scanned, scan},
     spacing::fitting_radius,
@@ -13,6 +14,11 @@ use crate::{Circle, formats::ReadError};
 use glam::DVec2;
 use rayon::prelude::*;
 use std::{ops::ControlFlow, path::Path};
+
+/// Of the data's width or height, whichever is greater.
+const MOST_FITTED_RADIUS: f64 = 1.0 / 30.0;
+/// Of the view's shorter side, where all balls are on one spot and so have no spacing to fit.
+const RADIUS_OF_ONE_SPOT: f64 = 1.0 / 200.0;
 
 /// One or many frames of particles, from delimited text, LAMMPS dumps or NumPy arrays.
 ///
@@ -54,8 +60,8 @@ pub struct Frame {
 impl Trajectory {
     /// Reads and checks all of the data.
     ///
-    /// Several files are one trajectory. A path may be `-` for standard input, or hold one `*`.
-    /// Formats and gzip are known by content, not by name.
+    /// Several files are one trajectory. A path may be `-` for standard input, or a pattern for
+    /// [`list_files`](super::list_files). Formats and gzip are known by content, not by name.
     pub fn open(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Self, ReadError> {
         Self::open_with_progress(paths, options, |_| ControlFlow::Continue(()))
     }
@@ -66,7 +72,7 @@ impl Trajectory {
         options: &ReadOptions,
         progress: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Self, ReadError> {
-        let Scanned { index, columns, labels, mut notes } =
+        let Scanned { index, roles, labels, mut notes } =
             scan(paths, Request { options, purpose: Purpose::View }, progress)?;
         let fullest = (0..index.frame_count()).max_by_key(|&frame| index.rows_in(frame));
         let Some(fullest) = fullest.filter(|&frame| index.rows_in(frame) > 0) else {
@@ -77,32 +83,37 @@ impl Trajectory {
         notes.extend(
             (extent.missing_values > 0).then_some(Note::MissingValues(extent.missing_values)),
         );
-        let unused_time = columns.unused_time().filter(|_| index.frame_count() == 1);
-        notes.extend(unused_time.map(|name| Note::UnusedTime(name.into())));
+        let unused_time = roles.unused_time().filter(|_| index.frame_count() == 1);
+        notes.extend(unused_time.map(Note::UnusedTime));
 
         let spread = extent.x.length().max(extent.y.length());
         let lacks_radii =
-            index.blocks.iter().any(|it| it.layout.columns().numbers[Field::Radius].is_none());
-        let radius = match options.size {
-            Some(Size::Radius(radius)) => radius,
-            _ if !lacks_radii => 0.0,
-            _ if spread == 0.0 => 1.0,
-            _ => {
-                let fitting = fitting_radius(&index.select(fullest)?, columns.is_3d);
-                fitting.unwrap_or(f64::INFINITY).min(spread / 30.0)
-            }
-        };
-        let [x, y] =
+            index.blocks.iter().any(|it| it.layout.roles().numbers[Field::Radius].is_none());
+        let view = |margin: f64| {
             [(extent.x, &options.view[0]), (extent.y, &options.view[1])].map(|axis| match axis {
                 (_, Some(range)) => Span(*range.start(), *range.end()),
-                (Span(least, most), None) => Span(least - radius, most + radius),
-            });
+                (Span(least, most), None) => Span(least - margin, most + margin),
+            })
+        };
+        let around_balls = |radius: f64| (radius, view(radius));
+        let (radius, [x, y]) = match options.size {
+            Some(Size::Radius(radius)) => around_balls(radius),
+            _ if !lacks_radii => around_balls(0.0),
+            _ if spread == 0.0 => {
+                let [x, y] = view(extent.x.0.abs().max(extent.y.0.abs()).max(1.0));
+                (x.length().min(y.length()) * RADIUS_OF_ONE_SPOT, [x, y])
+            }
+            _ => {
+                let fitting = fitting_radius(&index.select(fullest)?, roles.is_3d);
+                around_balls(fitting.unwrap_or(f64::INFINITY).min(spread * MOST_FITTED_RADIUS))
+            }
+        };
         let size = DVec2::new(x.length(), y.length());
         let longer = Some(size.max_element()).filter(|&it| it > 1e-200).unwrap_or(1.0);
         let scale = (1024.0 / longer).log2().round().exp2();
-        let y_down = options.y_down.unwrap_or(columns.are_the_sandboxs());
+        let y_down = options.y_down.unwrap_or(roles.are_the_sandboxs());
         Ok(Self {
-            coloring: Coloring::new(options, columns.colored_by, labels, &extent),
+            coloring: Coloring::new(options, roles.color, labels, &extent),
             middle: DVec2::new(x.0.midpoint(x.1), y.0.midpoint(y.1)),
             scale: DVec2::new(scale, if y_down { scale } else { -scale }),
             world_size: (size * scale).max(DVec2::ONE),

@@ -59,8 +59,8 @@ pub struct ViewOptions {
     #[arg(value_parser = size(0.5, Size::Diameters), conflicts_with = "radius")]
     diameter: Option<Size>,
 
-    /// The colour, or #rrggbb for all balls
-    #[arg(long, value_name = "COLUMN|#RRGGBB", help_heading = COLUMNS, value_parser = paint)]
+    /// A column of colours, or one such as #ff8000 or orange for all balls
+    #[arg(long, value_name = "COLUMN|COLOR", help_heading = COLUMNS, value_parser = paint)]
     color: Option<Paint>,
 
     /// Colour by this column's values, with a legend; `speed` also works with vx and vy
@@ -71,7 +71,7 @@ pub struct ViewOptions {
     #[arg(long, value_name = "COLUMN", help_heading = COLUMNS)]
     frame_column: Option<String>,
 
-    /// How values become colours [default: categories for text and types, else viridis]
+    /// How values become colours [default: categories for text, types and clusters, else viridis]
     #[arg(long, value_enum, value_name = "SCALE", help_heading = LOOK, requires = "color_by")]
     colors: Option<Scale>,
 
@@ -111,8 +111,8 @@ pub struct ViewOptions {
     #[arg(value_parser = values::within(0.0f32, 1000.0))]
     pub min_radius: Option<f32>,
 
-    /// The colour behind the balls
-    #[arg(long, value_name = "#RRGGBB", help_heading = LOOK, default_value_t = Color::NIGHT)]
+    /// The colour behind the balls, such as #ffffff or white
+    #[arg(long, value_name = "COLOR", help_heading = LOOK, default_value_t = Color::NIGHT)]
     pub background: Color,
 
     /// A font for labels that the built-in and system fonts cannot show

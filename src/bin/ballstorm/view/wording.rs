@@ -41,6 +41,11 @@ pub fn note(language: Language, note: &Note) -> String {
         Note::IgnoredRows(count) => format!("已略去注释中或表头上方的 {count} 行"),
         Note::MissingValues(count) => format!("{count} 个小球没有数值，显示为灰色"),
         Note::UnusedTime(name) => format!("所有行同属一帧；要按 {name} 播放，请用 --frame-column"),
+        Note::ThirdColumnIsRadius => "第三列已当作半径；如果它是 z，请用 --axes xy".into(),
+        Note::BlocksInOneFrame(blocks) => {
+            format!("空行分出的 {blocks} 段同属一帧；要逐段播放，请加 frame 列")
+        }
+        Note::BlocksAsFrames => "两个空行已当作新一帧的开始".into(),
         Note::OneFrameOfMany { .. } => note.to_string(),
     };
     language.pick(chinese, note.to_string())
