@@ -2,7 +2,7 @@
 
 use super::{
     ReadError,
-    whole::{Draft, WriteError, write_whole},
+    whole::{Draft, Series, WriteError, write_whole},
 };
 use crate::{Color, Picture};
 use glam::UVec2;
@@ -19,11 +19,10 @@ pub fn write_png(path: &Path, picture: &Picture) -> Result<(), WriteError> {
 
 /// Writes `picture` as `STEM-001.png` in `folder`, or under the next number that is free.
 pub fn write_new_png(folder: &Path, stem: &str, picture: &Picture) -> Result<PathBuf, WriteError> {
-    let name = |number: u64| folder.join(format!("{stem}-{number:03}.png"));
-    let free = (1..).find(|&number| !name(number).exists()).unwrap_or(1);
-    let draft = Draft::beside(&name(free))?;
+    let series = Series { folder: folder.into(), stem: stem.into(), extension: "png".into() };
+    let draft = Draft::next_in(series)?;
     draft.fill(|writer| encode(writer, picture))?;
-    draft.commit_as_new(|attempt| name(free + attempt - 1))
+    draft.commit()
 }
 
 fn encode(writer: &mut dyn Write, picture: &Picture) -> io::Result<()> {

@@ -7,7 +7,7 @@ use std::{
     io::{self, BufWriter, ErrorKind, Write},
     path::{Path, PathBuf},
 };
-use tempfile::{NamedTempFile, TempPath};
+use tempfile::{NamedTempFile, PathPersistError, TempPath};
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -65,7 +65,7 @@ pub fn write_whole(
     // Tells `clear_stale_drafts` that it is in use. Where locks fail, that removes nothing.
     _ = draft.file.as_file().try_lock();
     draft.fill(write)?;
-    draft.commit()
+    draft.commit().map(drop)
 }
 
 /// Fails now if [`write_whole`] could not create `path`, so that no long work is lost.
@@ -81,6 +81,26 @@ pub(super) struct Draft {
     path: PathBuf,
     /// With links followed, so that a link stays a link.
     target: PathBuf,
+    /// If set, the draft replaces nothing, and takes the first of these names that is free.
+    series: Option<Series>,
+}
+
+/// The names `STEM-001.EXTENSION`, `STEM-002.EXTENSION` and so on, in one folder.
+pub(super) struct Series {
+    pub folder: PathBuf,
+    pub stem: String,
+    pub extension: String,
+}
+
+impl Series {
+    fn name(&self, number: u64) -> PathBuf {
+        self.folder.join(format!("{}-{number:03}.{}", self.stem, self.extension))
+    }
+
+    pub fn first_free(&self) -> PathBuf {
+        let is_free = |&number: &u64| self.name(number).symlink_metadata().is_err();
+        self.name((1..).find(is_free).unwrap_or(1))
+    }
 }
 
 /// The file that `path` leads to, whether or not it exists.
@@ -122,7 +142,7 @@ fn sync(file: &File) -> io::Result<()> {
 fn take_free_name(
     mut draft: TempPath,
     name: impl Fn(u64) -> PathBuf,
-) -> Result<PathBuf, tempfile::PathPersistError> {
+) -> Result<PathBuf, PathPersistError> {
     let mut number = 1;
     loop {
         match draft.persist_noclobber(name(number)) {
@@ -155,9 +175,19 @@ impl Draft {
                 // Some file systems have no permissions to set.
                 _ = file.as_file().set_permissions(permissions);
             }
-            Ok(Self { file, listing, path: path.into(), target })
+            Ok(Self { file, listing, path: path.into(), target, series: None })
         };
         create().map_err(WriteError::at(path))
+    }
+
+    pub fn next_in(series: Series) -> Result<Self, WriteError> {
+        let draft = Self::beside(&series.first_free())?;
+        Ok(Self { series: Some(series), ..draft })
+    }
+
+    /// The name that the draft is to take.
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     /// Names the program that writes the draft, which must end before the draft is abandoned.
@@ -179,38 +209,33 @@ impl Draft {
         write(&mut writer).and_then(|()| writer.flush()).map_err(WriteError::at(&self.path))
     }
 
-    /// Gives the draft its name. If that is refused, as on Windows while another program holds the
-    /// earlier file, the draft is kept under another.
-    pub fn commit(self) -> Result<(), WriteError> {
+    /// Gives the draft its name, and returns that. If it is refused, as on Windows while another
+    /// program holds the earlier file, the draft is kept under another.
+    pub fn commit(self) -> Result<PathBuf, WriteError> {
         sync(self.file.as_file()).map_err(WriteError::at(&self.path))?;
         self.rename_if(Ok(()))
     }
 
     /// The same for a file that took long to make. It is kept even if the disk reports a fault.
-    pub fn commit_or_keep(self) -> Result<(), WriteError> {
+    pub fn commit_or_keep(self) -> Result<PathBuf, WriteError> {
         let synced = sync(self.file.as_file());
         self.rename_if(synced)
     }
 
-    fn rename_if(self, synced: io::Result<()>) -> Result<(), WriteError> {
+    fn rename_if(self, synced: io::Result<()>) -> Result<PathBuf, WriteError> {
         drafts::check_not_stopped().map_err(WriteError::at(&self.path))?;
         // The open file holds the lock that marks the draft as in use.
         let (_open, draft) = self.file.into_parts();
-        let (cause, draft) = match synced {
-            Err(cause) => (cause, draft),
-            Ok(()) => match draft.persist(&self.target) {
-                Ok(()) => return Ok(()),
-                Err(failed) => (failed.error, failed.path),
-            },
+        let renamed = match (synced, &self.series) {
+            (Err(error), _) => Err(PathPersistError { error, path: draft }),
+            (Ok(()), Some(series)) => take_free_name(draft, |number| series.name(number)),
+            (Ok(()), None) => draft.persist(&self.target).map(|()| self.path.clone()),
         };
-        Err(WriteError { path: self.path, cause, kept_as: keep_beside(draft, &self.target) })
-    }
-
-    /// Commits under the first of `name(1)`, `name(2)`, ... that no file has.
-    pub fn commit_as_new(self, name: impl Fn(u64) -> PathBuf) -> Result<PathBuf, WriteError> {
-        let failed = WriteError::at(&self.path);
-        sync(self.file.as_file()).and_then(|()| drafts::check_not_stopped()).map_err(&failed)?;
-        take_free_name(self.file.into_temp_path(), name).map_err(|refusal| failed(refusal.error))
+        renamed.map_err(|PathPersistError { error, path: draft }| WriteError {
+            path: self.path,
+            cause: error,
+            kept_as: keep_beside(draft, &self.target),
+        })
     }
 }
 

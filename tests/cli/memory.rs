@@ -2,7 +2,7 @@
 #![cfg(target_os = "linux")]
 
 use crate::Folder;
-use crate::common::{ball_limit, fails, succeeds, under_ulimit};
+use crate::common::{ball_limit, fails, succeeds, through_shell, under_ulimit};
 use std::process::Command;
 
 fn within(limit: &str, folder: &Folder, call: &str) -> Command {
@@ -44,4 +44,15 @@ fn all_else_that_does_not_fit_is_refused_too() {
         fails(&mut within(limit, &folder, call), 1, "memory");
     }
     assert_eq!(folder.names(), ["long.toml", "many.csv"]);
+}
+
+#[test]
+fn an_ffmpeg_that_is_short_of_memory_ends() {
+    let folder = Folder::new();
+    for limit in [430_000, 470_000, 550_000] {
+        let film = folder.command("render --size 320x200 --seconds 0.1 --out a.mp4");
+        let mut limited = through_shell(&format!("ulimit -v {limit}; exec timeout 120"), &film);
+        let ended = limited.output().unwrap();
+        assert!(matches!(ended.status.code(), Some(0 | 1)), "{limit}: {ended:?}");
+    }
 }

@@ -139,6 +139,21 @@ fn a_finished_film_that_cannot_take_its_name_is_kept_under_another() {
 }
 
 #[test]
+fn new_films_that_run_side_by_side_each_get_a_free_name() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("take-001.gif"), "earlier").unwrap();
+    let settings = FilmSettings { size: SIZE, fps: 25.0, first_frame: 0 };
+    let films = [1, 2].map(|frames| {
+        let mut film = Film::create_new(folder.path(), "take", "gif", settings).unwrap();
+        (0..frames).for_each(|number| film.push(frame(number)).unwrap());
+        film
+    });
+    let paths = films.map(|film| film.finish_with_path().unwrap());
+    assert_eq!(paths.map(|path| decode(&path, SIZE).len()), [1, 2]);
+    assert_eq!(names_in(folder.path()), ["take-001.gif", "take-002.gif", "take-003.gif"]);
+}
+
+#[test]
 fn settings_that_a_film_cannot_keep_are_refused() {
     let folder = tempdir().unwrap();
     for (name, size, fps) in [

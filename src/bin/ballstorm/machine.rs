@@ -2,6 +2,7 @@
 
 use crate::sandbox::{BallLimit, Memory, SaveFolder, running_bytes_a_ball};
 use ballstorm::UVec2;
+use ballstorm::formats::FilmKind;
 use ballstorm::sim::World;
 use indicatif::DecimalBytes;
 use std::sync::LazyLock;
@@ -10,8 +11,10 @@ use sysinfo::{CpuRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, Sy
 const MEGABYTE: u64 = 1_000_000;
 /// The target, the layer that circles blend in, and the copies on the way to a file.
 const PICTURE_BYTES_A_PIXEL: u64 = 32;
-/// A driver's own share of memory was measured with a picture of about this size.
-const PIXELS_IN_DRIVERS_SHARE: u64 = 1_000_000;
+/// A film's frame, and what its encoder makes of it.
+const WAITING_BYTES_A_PIXEL: u64 = 8;
+/// A driver's own share of memory was measured with a picture of the default size.
+const PICTURE_BYTES_IN_DRIVERS_SHARE: u64 = 920 * 620 * PICTURE_BYTES_A_PIXEL;
 
 /// Memory that this process may still take, in bytes.
 #[derive(Clone, Copy)]
@@ -108,18 +111,24 @@ pub fn check_room_for_driver() -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Refuses a picture that does not fit in memory, beside `world` if there is one.
-pub fn check_room_for_picture(size_px: UVec2, world: Option<&World>) -> anyhow::Result<()> {
+/// Refuses a picture, or a film of such, that does not fit in memory, beside `world` if there is one.
+pub fn check_room_for_picture(
+    size_px: UVec2,
+    film: Option<FilmKind>,
+    world: Option<&World>,
+) -> anyhow::Result<()> {
+    let waiting_frames = film.map_or(0, FilmKind::frames_in_flight) as u64;
+    let bytes_a_pixel = PICTURE_BYTES_A_PIXEL + waiting_frames * WAITING_BYTES_A_PIXEL;
     let balls = world.map_or(0, |world| world.len() * running_bytes_a_ball(world.collides()));
     let free = memory().bytes().saturating_sub(balls) as u64;
-    let most_pixels = PIXELS_IN_DRIVERS_SHARE + free / PICTURE_BYTES_A_PIXEL;
+    let most_pixels = (PICTURE_BYTES_IN_DRIVERS_SHARE + free) / bytes_a_pixel;
     anyhow::ensure!(
         size_px.as_u64vec2().element_product() <= most_pixels,
-        "there is not enough memory for a picture of {}x{}: {} million pixels fit; lower --size or \
+        "there is not enough memory for a picture of {}x{}: {:.1} million pixels fit; lower --size or \
          --scale",
         size_px.x,
         size_px.y,
-        most_pixels / 1_000_000
+        most_pixels as f64 / 1e6
     );
     Ok(())
 }

@@ -42,7 +42,8 @@ pub fn run(options: &RenderOptions, shared: &Shared) -> anyhow::Result<()> {
     let RenderOptions { out, film, scene, .. } = options;
     let output = Output::from_path(out)?;
     spare_inputs(options, output)?;
-    if !matches!(output, Output::Film(_)) {
+    let kind = if let Output::Film(kind) = output { Some(kind) } else { None };
+    if kind.is_none() {
         if options.seconds.is_some() || *film != FilmOptions::default() {
             return Err(wrong_call(
                 "--seconds, --fps and --range are for films: end --out in .gif, .mp4, .webm or %04d.png",
@@ -61,9 +62,9 @@ pub fn run(options: &RenderOptions, shared: &Shared) -> anyhow::Result<()> {
     let world = scene.build(machine::memory().ball_limit())?;
     let mut headless = Headless::new(&shared.shell_options(world.window_size()))?;
     let size_px = headless.shell.view().size_px;
-    machine::check_room_for_picture(size_px, Some(&world))?;
+    machine::check_room_for_picture(size_px, kind, Some(&world))?;
     let mut sandbox = Sandbox::offscreen(world, &mut headless, options.hud);
-    let Output::Film(kind) = output else {
+    let Some(kind) = kind else {
         sandbox.run_ticks(options.ticks);
         return Ok(formats::write_png(out, &headless.picture(&mut sandbox)?)?);
     };

@@ -9,13 +9,13 @@ use glam::UVec2;
 use std::{
     ffi::OsString,
     io::{self, Read, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
     process::{ChildStdin, Command, Stdio},
     sync::mpsc::{Receiver, SyncSender, sync_channel},
     thread::{self, JoinHandle},
 };
 
-const WAITING_FRAMES: usize = 3;
+pub(super) const WAITING_FRAMES: usize = 3;
 const H264: &str = "-c:v libx264 -preset veryfast -crf 17 -movflags +faststart -f mp4";
 const VP9: &str = "-c:v libvpx-vp9 -crf 24 -b:v 0 -deadline realtime -cpu-used 5 -row-mt 1 -f webm";
 /// Untagged, players guess the colour matrix from the size, and the colours shift. The tags go on
@@ -29,7 +29,6 @@ pub(super) struct Ffmpeg {
     // Declared before the draft, so that ffmpeg has ended when the draft is removed.
     process: Process,
     draft: Draft,
-    path: PathBuf,
     running: Option<Running>,
 }
 
@@ -48,8 +47,7 @@ impl Drop for Process {
 }
 
 impl Ffmpeg {
-    pub fn start(path: &Path, kind: FilmKind, settings: FilmSettings) -> Result<Self, FilmError> {
-        let draft = Draft::beside(path)?;
+    pub fn start(draft: Draft, kind: FilmKind, settings: FilmSettings) -> Result<Self, FilmError> {
         let (codec, size) = match kind {
             FilmKind::Mp4 => (H264, settings.size + settings.size % 2),
             _ => (VP9, settings.size),
@@ -67,6 +65,8 @@ impl Ffmpeg {
             .args(["-framerate", &settings.fps.to_string(), "-i", "pipe:0"])
             .args(COLORS.split(' ').chain(codec.split(' ')))
             .arg(target)
+            // Debian's ffmpeg links OpenBLAS, whose idle threads spin for ever under `ulimit -v`.
+            .env("OPENBLAS_NUM_THREADS", "1")
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::piped())
@@ -84,12 +84,13 @@ impl Ffmpeg {
             messages
         });
         let running = Some(Running { frames, feeder, messages });
-        Ok(Self { process, draft, path: path.into(), running })
+        Ok(Self { process, draft, running })
     }
 
     /// Ends the input and waits for ffmpeg's verdict.
     fn close(&mut self) -> Result<(), FilmError> {
-        let failed = |report| Err(FilmError::FfmpegFailed { path: self.path.clone(), report });
+        let failed =
+            |report| Err(FilmError::FfmpegFailed { path: self.draft.path().into(), report });
         let Some(Running { frames, feeder, messages }) = self.running.take() else {
             return failed("it has already ended".into());
         };
@@ -97,7 +98,7 @@ impl Ffmpeg {
         let fed = join(feeder);
         // Its messages end when it does. Waiting on the process would keep a signal from ending it.
         let messages = join(messages);
-        let status = self.process.0.process().wait().map_err(WriteError::at(&self.path))?;
+        let status = self.process.0.process().wait().map_err(WriteError::at(self.draft.path()))?;
         let wrote = self.draft.location().metadata().is_ok_and(|draft| draft.len() > 0);
         if status.success() && fed.is_ok() && wrote {
             return Ok(());
@@ -119,7 +120,7 @@ impl Encoder for Ffmpeg {
         if sent { Ok(()) } else { self.close() }
     }
 
-    fn finish(mut self: Box<Self>) -> Result<(), FilmError> {
+    fn finish(mut self: Box<Self>) -> Result<PathBuf, FilmError> {
         self.close()?;
         Ok(self.draft.commit_or_keep()?)
     }

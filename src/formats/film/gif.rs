@@ -9,7 +9,7 @@ use crate::{
     Picture,
     formats::{WriteError, whole::Draft},
 };
-use std::{io, path::Path, sync::Arc};
+use std::{io, path::PathBuf, sync::Arc};
 
 pub(super) struct Gif {
     draft: Draft,
@@ -21,12 +21,11 @@ pub(super) struct Gif {
 }
 
 impl Gif {
-    pub fn create(path: &Path, settings: FilmSettings) -> Result<Self, WriteError> {
+    pub fn create(draft: Draft, settings: FilmSettings) -> Result<Self, WriteError> {
         let size = settings.size.as_u16vec2();
         let stream = gif::Encoder::new(Vec::new(), size.x, size.y, &[])
             .and_then(|mut stream| stream.set_repeat(gif::Repeat::Infinite).map(|()| stream))
-            .map_err(|error| WriteError::at(path)(io::Error::other(error)))?;
-        let draft = Draft::beside(path)?;
+            .map_err(|error| WriteError::at(draft.path())(io::Error::other(error)))?;
         Ok(Self { draft, stream, fps: settings.fps, previous: None, jobs: Jobs::new() })
     }
 
@@ -49,7 +48,7 @@ impl Encoder for Gif {
         Ok(done.map_or(Ok(()), |frame| self.write(&frame))?)
     }
 
-    fn finish(mut self: Box<Self>) -> Result<(), FilmError> {
+    fn finish(mut self: Box<Self>) -> Result<PathBuf, FilmError> {
         while let Some(frame) = self.jobs.next() {
             self.write(&frame)?;
         }

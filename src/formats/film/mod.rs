@@ -11,6 +11,7 @@ mod plan;
 
 pub use plan::FilmPlan;
 
+use super::whole::{Draft, Series};
 use super::{Output, WriteError};
 use crate::Picture;
 use glam::UVec2;
@@ -49,6 +50,14 @@ impl FilmKind {
         0.01..=if self == Self::Gif { 50.0 } else { 1000.0 }
     }
 
+    /// The most frames that wait for the encoder, or are in it, at one time.
+    pub fn frames_in_flight(self) -> usize {
+        1 + match self {
+            Self::NumberedPngs | Self::Gif => jobs_at_once(),
+            Self::Mp4 | Self::WebM => ffmpeg::WAITING_FRAMES,
+        }
+    }
+
     fn longest_side(self) -> u32 {
         match self {
             Self::NumberedPngs | Self::Gif => u16::MAX.into(),
@@ -66,6 +75,28 @@ pub struct FilmSettings {
     pub fps: f64,
     /// The number of the first frame pushed, when this is one part of a longer film.
     pub first_frame: usize,
+}
+
+impl FilmSettings {
+    /// The kind of film that `path` names, if it can have these settings.
+    fn suitable_kind(&self, path: &Path) -> Result<FilmKind, FilmError> {
+        let Self { size, fps, .. } = *self;
+        let unsuitable = |why| Err(FilmError::Unsuitable(format!("{}: {why}", path.display())));
+        let Ok(Output::Film(kind)) = Output::from_path(path) else {
+            return unsuitable("a film is a .gif, .mp4, .webm or a pattern like %04d.png".into());
+        };
+        if !kind.fps_range().contains(&fps) {
+            let (least, most) = kind.fps_range().into_inner();
+            return unsuitable(format!(
+                "this kind of film plays {least} to {most} frames a second, not {fps}"
+            ));
+        }
+        if size.min_element() == 0 || size.max_element() > kind.longest_side() {
+            let most = kind.longest_side();
+            return unsuitable(format!("each side of this kind of film is 1 to {most} pixels"));
+        }
+        Ok(kind)
+    }
 }
 
 /// A film could not be made. An earlier file of that name is untouched.
@@ -126,33 +157,56 @@ pub struct Film {
 
 trait Encoder: Send {
     fn push(&mut self, number: usize, picture: Picture) -> Result<(), FilmError>;
-    fn finish(self: Box<Self>) -> Result<(), FilmError>;
+    fn finish(self: Box<Self>) -> Result<PathBuf, FilmError>;
 }
 
 impl Film {
     /// Starts the kind of film that `path` names. Fails at once if it cannot be written.
     pub fn create(path: &Path, settings: FilmSettings) -> Result<Self, FilmError> {
-        let FilmSettings { size, fps, first_frame } = settings;
-        let unsuitable = |why| Err(FilmError::Unsuitable(format!("{}: {why}", path.display())));
-        let Ok(Output::Film(kind)) = Output::from_path(path) else {
-            return unsuitable("a film is a .gif, .mp4, .webm or a pattern like %04d.png".into());
+        let kind = settings.suitable_kind(path)?;
+        let Some(pattern) = numbered::Pattern::of(path) else {
+            return Self::in_one_file(Draft::beside(path)?, kind, settings);
         };
-        if !kind.fps_range().contains(&fps) {
-            let (least, most) = kind.fps_range().into_inner();
-            return unsuitable(format!(
-                "this kind of film plays {least} to {most} frames a second, not {fps}"
-            ));
-        }
-        if size.min_element() == 0 || size.max_element() > kind.longest_side() {
-            let most = kind.longest_side();
-            return unsuitable(format!("each side of this kind of film is 1 to {most} pixels"));
-        }
-        let encoder: Box<dyn Encoder> = match numbered::Pattern::of(path) {
-            Some(pattern) => Box::new(numbered::NumberedPngs::create(pattern, first_frame)?),
-            None if kind == FilmKind::Gif => Box::new(gif::Gif::create(path, settings)?),
-            None => Box::new(ffmpeg::Ffmpeg::start(path, kind, settings)?),
+        let pictures = numbered::NumberedPngs::create(pattern, settings.first_frame)?;
+        Ok(Self::new(Box::new(pictures), settings))
+    }
+
+    /// Starts a film that replaces nothing: `STEM-001.EXTENSION` in `folder`, or the next number
+    /// that is free when it is [finished](Self::finish_with_path).
+    pub fn create_new(
+        folder: &Path,
+        stem: &str,
+        extension: &str,
+        settings: FilmSettings,
+    ) -> Result<Self, FilmError> {
+        let series =
+            Series { folder: folder.into(), stem: stem.into(), extension: extension.into() };
+        let kind = settings.suitable_kind(&series.first_free())?;
+        Self::in_one_file(Draft::next_in(series)?, kind, settings)
+    }
+
+    fn in_one_file(
+        draft: Draft,
+        kind: FilmKind,
+        settings: FilmSettings,
+    ) -> Result<Self, FilmError> {
+        let encoder: Box<dyn Encoder> = match kind {
+            FilmKind::Gif => Box::new(gif::Gif::create(draft, settings)?),
+            FilmKind::Mp4 | FilmKind::WebM => {
+                Box::new(ffmpeg::Ffmpeg::start(draft, kind, settings)?)
+            }
+            FilmKind::NumberedPngs => {
+                return Err(FilmError::Unsuitable("numbered pictures are not one file".into()));
+            }
         };
-        Ok(Self { encoder, size, first_frame, next_frame: first_frame })
+        Ok(Self::new(encoder, settings))
+    }
+
+    fn new(
+        encoder: Box<dyn Encoder>,
+        FilmSettings { size, first_frame, .. }: FilmSettings,
+    ) -> Self {
+        Self { encoder, size, first_frame, next_frame: first_frame }
     }
 
     /// Adds the next frame. A failure may belong to a frame pushed a little earlier.
@@ -170,11 +224,20 @@ impl Film {
 
     /// Waits for the encoder and gives the file its name.
     pub fn finish(self) -> Result<(), FilmError> {
+        self.finish_with_path().map(drop)
+    }
+
+    /// The same, and returns the name.
+    pub fn finish_with_path(self) -> Result<PathBuf, FilmError> {
         if self.next_frame == self.first_frame {
             return Err(FilmError::Unsuitable("a film needs at least one frame".into()));
         }
         self.encoder.finish()
     }
+}
+
+fn jobs_at_once() -> usize {
+    rayon::current_num_threads().min(MOST_JOBS)
 }
 
 /// Jobs that run side by side and end in the order that they began.
@@ -190,8 +253,7 @@ impl<T: Send + 'static> Jobs<T> {
     /// Starts `job`. If enough are running, waits for the oldest and returns its result.
     fn start(&mut self, job: impl FnOnce() -> T + Send + 'static) -> Option<T> {
         self.0.push_back(thread::spawn(job));
-        let at_once = rayon::current_num_threads().min(MOST_JOBS);
-        if self.0.len() > at_once { self.next() } else { None }
+        if self.0.len() > jobs_at_once() { self.next() } else { None }
     }
 }
 

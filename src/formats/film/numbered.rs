@@ -84,7 +84,8 @@ impl Encoder for NumberedPngs {
         Ok(self.jobs.start(move || write_png(&path, &picture)).unwrap_or(Ok(()))?)
     }
 
-    fn finish(self: Box<Self>) -> Result<(), FilmError> {
-        Ok(self.jobs.collect::<Result<(), _>>()?)
+    fn finish(self: Box<Self>) -> Result<PathBuf, FilmError> {
+        self.jobs.collect::<Result<(), _>>()?;
+        Ok(self.pattern.path)
     }
 }

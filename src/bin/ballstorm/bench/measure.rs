@@ -52,7 +52,7 @@ impl Bench {
     ) -> anyhow::Result<Measurement> {
         let size = world.window_size();
         self.headless.resize(size)?;
-        machine::check_room_for_picture(self.headless.shell.view().size_px, Some(&world))?;
+        machine::check_room_for_picture(self.headless.shell.view().size_px, None, Some(&world))?;
         run_ticks(&mut world, ticks);
         let mut twin = world.clone();
         let mut sandbox = Sandbox::offscreen(world, &mut self.headless, true);

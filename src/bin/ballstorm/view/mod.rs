@@ -80,7 +80,7 @@ fn export(
     });
     let (mut viewer, mut headless) = (viewer?, headless?);
     let size_px = headless.shell.view().size_px;
-    machine::check_room_for_picture(size_px, None)?;
+    machine::check_room_for_picture(size_px, film, None)?;
     let (first, frames) = (viewer.frame(), viewer.data().frame_count());
     let Some(kind) = film else {
         if viewer.data().ball_count(first) == 0 {
