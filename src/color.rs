@@ -1,5 +1,7 @@
 //! 8-bit sRGB colours. They are read as CSS writes them, and written as `#rrggbb`.
 
+mod mix;
+
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};

@@ -26,11 +26,15 @@ pub mod render;
 pub mod scene;
 pub mod sim;
 pub mod target;
+#[cfg(feature = "text")]
+mod worker;
 
 #[cfg(feature = "text")]
 pub use app::{Simulation, Step};
 pub use circle::{Circle, Columns};
 pub use color::{Color, ParseColorError};
+#[cfg(feature = "widgets")]
+pub use egui;
 pub use glam::{self, DVec2, UVec2, Vec2};
 pub use picture::Picture;
 pub use wgpu;

@@ -1,62 +1,66 @@
 //! The one frame function, behind the window, the benchmark and every export.
 
+use super::canvas::CircleSets;
+use super::canvas::list::{Clip, Content, Draw, DrawList, Layer};
 use super::gpu_timer::GpuTimer;
-use super::shell::Panel;
 use super::{App, Canvas, Options, Shell};
 use crate::Color;
-use crate::render::{CircleRenderer, LineRenderer, Shape, TextRenderer, pipeline};
+use crate::render::ink::{Ink, atlas::Atlas, polygon::Polygons};
+use crate::render::{CircleRenderer, TextRenderer, pipeline};
 use crate::target::{Gpu, GpuError, offscreen::clear_to};
-use glam::Vec2;
-use std::time::Instant;
-
-pub(super) struct ShapeLayer {
-    pub shapes: Vec<Shape>,
-    renderer: LineRenderer,
-}
+use std::time::Duration;
+use web_time::Instant;
 
 pub(super) struct Painters {
     pub gpu: Gpu,
+    pub format: wgpu::TextureFormat,
     pub adapter_label: String,
     pub background: Color,
-    pub below: ShapeLayer,
-    pub circles: CircleRenderer,
-    pub above: ShapeLayer,
+    pub list: DrawList,
+    pub circles: CircleSets,
+    pub ink: Ink,
+    pub atlas: Atlas,
+    pub polygons: Polygons,
     pub text: TextRenderer,
-    has_circles: bool,
+    #[cfg(feature = "widgets")]
+    pub widgets: super::widgets::WidgetPainter,
     pub timer: Option<GpuTimer>,
 }
 
 impl Painters {
     pub fn new(gpu: Gpu, format: wgpu::TextureFormat, options: &Options) -> Result<Self, GpuError> {
-        let shape_layer =
-            || ShapeLayer { shapes: Vec::new(), renderer: LineRenderer::new(&gpu.device, format) };
         let mut circles = CircleRenderer::new(&gpu.adapter, &gpu.device, format);
         circles.set_method(options.method);
         let mut text = TextRenderer::new(&gpu.device, &gpu.queue, format);
         for font in &options.fonts {
             text.add_font(font.clone())?;
         }
+        let ink = Ink::new(&gpu.device, format.into());
         let info = gpu.adapter.get_info();
         gpu.check()?;
         Ok(Self {
             adapter_label: format!("{} · {}", info.name, info.backend),
             background: Color::NIGHT,
-            below: shape_layer(),
-            above: shape_layer(),
+            list: DrawList::default(),
+            circles: CircleSets::new(circles),
+            atlas: Atlas::new(&gpu.device, ink.binder.clone()),
+            polygons: Polygons::default(),
+            #[cfg(feature = "widgets")]
+            widgets: super::widgets::WidgetPainter::new(options),
             timer: GpuTimer::new(&gpu),
-            has_circles: false,
-            circles,
+            format,
+            ink,
             text,
             gpu,
         })
     }
 
-    /// Draws one frame on `target` and submits it, without waiting.
+    /// Has the app draw a frame, lets `paint` record its passes, and submits them without waiting.
     pub fn frame(
         &mut self,
         app: &mut dyn App,
         shell: &mut Shell,
-        target: &wgpu::TextureView,
+        paint: impl FnOnce(&Self, &mut wgpu::CommandEncoder),
     ) -> Result<(), GpuError> {
         self.gpu.check()?;
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
@@ -64,66 +68,83 @@ impl Painters {
             shell.timings.phases.gpu = timer.latest();
             timer.start(&mut encoder);
         }
-        self.below.shapes.clear();
-        self.above.shapes.clear();
+        shell.timings.phases.upload = Duration::ZERO;
+        shell.begin_frame();
+        self.list.clear();
+        self.atlas.trim();
+        self.circles.begin_frame();
 
-        let mut canvas = Canvas {
-            shell,
-            painters: self,
-            encoder: &mut encoder,
-            circles: None,
-            status_end: Vec2::ZERO,
-        };
+        let mut canvas = Canvas::new(shell, self, &mut encoder);
         app.draw(&mut canvas);
-        if canvas.shell.hud {
-            let top = canvas.notice_and_frame_rate();
-            match canvas.shell.panel {
-                Some(Panel::Help) => canvas.help_panel(top, app.help()),
-                Some(Panel::Timings) => canvas.timings_panel(top),
-                None => {}
-            }
-        }
-        let (view, circles) = (canvas.view(), canvas.circles);
+        #[cfg(feature = "widgets")]
+        canvas.finish_widgets();
+        let (view, failure) = (canvas.view(), canvas.failure);
 
         let Gpu { device, queue, .. } = &self.gpu;
         // A lost device is the likelier cause of any other failure, so it is reported first.
         self.gpu.check()?;
-        self.has_circles = circles.transpose()?.is_some();
-        for ShapeLayer { shapes, renderer } in [&mut self.below, &mut self.above] {
-            renderer.prepare(device, queue, &view, shapes);
-        }
-        self.text.prepare(device, queue, &view)?;
-        self.paint(&mut encoder, target);
+        self.ink.prepare(device, queue, &view, &self.list.quads());
+        let text_outcome = self.text.prepare(device, queue, &view);
+        paint(self, &mut encoder);
         if let Some(timer) = &self.timer {
             timer.stop(device, &mut encoder);
         }
+        // Even a failed frame is submitted, as its other sets count on their uploads.
         queue.submit([encoder.finish()]);
-        self.gpu.check()
+        self.gpu.check()?;
+        Ok(failure.map_or(text_outcome, Err)?)
     }
 
-    /// Records the pass that shows the prepared frame.
+    /// Records the pass that shows the whole frame.
     pub fn paint(&self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView) {
-        let mut pass = pipeline::begin_pass(
-            encoder,
-            target,
-            clear_to(self.background, target.texture().format()),
-        );
-        self.below.renderer.render(&mut pass);
-        if self.has_circles {
-            self.circles.render(&mut pass);
+        self.paint_layers(encoder, target, &[Layer::Below, Layer::Main, Layer::Hud]);
+    }
+
+    /// Records a pass that shows some layers: over the background if they start with the lowest,
+    /// and else over what `target` holds.
+    pub fn paint_layers(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        layers: &[Layer],
+    ) {
+        let load = match layers.first() {
+            Some(Layer::Below) => clear_to(self.background, self.format),
+            _ => wgpu::LoadOp::Load,
+        };
+        let mut pass = pipeline::begin_pass(encoder, target, load).forget_lifetime();
+        for &layer in layers {
+            let first = self.list.first_quad(layer);
+            for Draw { content, clip: Clip { min, max } } in self.list.draws(layer) {
+                pass.set_scissor_rect(min.x, min.y, max.x - min.x, max.y - min.y);
+                match content {
+                    Content::Quads { run, sheet } => {
+                        self.ink.render(
+                            &mut pass,
+                            first + run.start..first + run.end,
+                            sheet.as_ref(),
+                        );
+                    }
+                    Content::Circles { set } => self.circles.slots[*set].renderer.render(&mut pass),
+                    Content::Text { run } => self.text.render_run(&mut pass, *run),
+                    #[cfg(feature = "widgets")]
+                    Content::Widgets => self.widgets.render(&mut pass),
+                }
+            }
         }
-        self.above.renderer.render(&mut pass);
-        self.text.render(&mut pass);
     }
 }
 
 /// Advances the app, and times it unless it reports a time of its own.
 pub(super) fn tick(app: &mut dyn App, shell: &mut Shell, ticks: u32) {
-    if ticks > 0 {
-        let started = Instant::now();
-        app.tick(ticks, shell);
-        if !shell.timings.step_is_reported {
-            shell.timings.phases.step = started.elapsed() / ticks;
-        }
+    if ticks == 0 {
+        return;
+    }
+    let (rate, started) = (f64::from(app.tick_rate()), Instant::now());
+    shell.tick_seconds = if rate > 0.0 { 1.0 / rate } else { 0.0 };
+    shell.ticked_seconds += f64::from(ticks) * shell.tick_seconds;
+    app.tick(ticks, shell);
+    if !shell.timings.step_is_reported {
+        shell.timings.phases.step = started.elapsed() / ticks;
     }
 }

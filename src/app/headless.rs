@@ -1,19 +1,24 @@
-//! The shell with no display.
+//! The runner with no display.
 
+use super::canvas::list::Layer;
+use super::controls::ControlState;
 use super::frame::{self, Painters};
-use super::{App, Event, Options, Phases, Shell, physical};
+use super::{App, Event, Options, Phases, Shell, WithControls, physical};
 use crate::Picture;
 use crate::render::DrawStats;
 use crate::target::{Gpu, GpuError, Offscreen};
 use glam::UVec2;
-use std::time::Instant;
+use web_time::Instant;
 
 /// Drives an [`App`] offscreen, for pictures, films and benchmarks. The HUD starts off.
+///
+/// The app is wrapped in [`WithControls`], unless the runner is made [`bare`](Self::bare).
 pub struct Headless {
     /// The shell that the app sees.
     pub shell: Shell,
     painters: Painters,
     target: Offscreen,
+    controls: Option<ControlState>,
     ticks: u64,
     last_frame: Option<Instant>,
 }
@@ -32,9 +37,15 @@ impl Headless {
             target: Offscreen::new(&gpu, size_px)?,
             painters: Painters::new(gpu, Offscreen::FORMAT, options)?,
             shell: Shell::new(size_px, scale_factor, options.language, false),
+            controls: Some(ControlState::default()),
             ticks: 0,
             last_frame: None,
         })
+    }
+
+    /// The same runner, with no keys or HUD of its own.
+    pub fn bare(self) -> Self {
+        Self { controls: None, ..self }
     }
 
     /// The device.
@@ -44,7 +55,11 @@ impl Headless {
 
     /// Gives the app an event, as a window would.
     pub fn send(&mut self, app: &mut dyn App, event: Event) {
-        self.shell.dispatch(app, event);
+        #[cfg(feature = "widgets")]
+        if let Some(widgets) = &mut self.shell.widgets {
+            widgets.imitate(event, &self.shell.input);
+        }
+        self.wrapped(app, |runner, app| runner.shell.deliver(app, event));
     }
 
     /// Changes the picture's logical size. To tell an app, [`send`](Self::send) it [`Event::Resized`].
@@ -75,7 +90,7 @@ impl Headless {
         if let Some(last) = self.last_frame.replace(now) {
             self.shell.timings.count_frame(now - last);
         }
-        self.painters.frame(app, &mut self.shell, self.target.view())
+        self.frame(app)
     }
 
     /// The latest frame.
@@ -87,7 +102,7 @@ impl Headless {
     /// same picture.
     pub fn picture(&mut self, app: &mut dyn App) -> Result<Picture, GpuError> {
         self.shell.timings.fps = None;
-        self.painters.frame(app, &mut self.shell, self.target.view())?;
+        self.frame(app)?;
         self.read()
     }
 
@@ -100,5 +115,33 @@ impl Headless {
     /// What the latest frame's circles cost.
     pub fn stats(&self) -> DrawStats {
         self.painters.circles.stats()
+    }
+
+    /// How many batches the latest frame was painted in.
+    #[doc(hidden)]
+    pub fn batch_count(&self) -> usize {
+        [Layer::Below, Layer::Main, Layer::Hud]
+            .map(|it| self.painters.list.draws(it).len())
+            .iter()
+            .sum()
+    }
+
+    fn frame(&mut self, app: &mut dyn App) -> Result<(), GpuError> {
+        self.wrapped(app, |Self { painters, shell, target, .. }, app| {
+            painters.frame(app, shell, |painters, encoder| painters.paint(encoder, target.view()))
+        })
+    }
+
+    /// Calls `act` with the app inside this runner's controls, if it has any.
+    fn wrapped<R>(
+        &mut self,
+        app: &mut dyn App,
+        act: impl FnOnce(&mut Self, &mut dyn App) -> R,
+    ) -> R {
+        let Some(state) = self.controls else { return act(self, app) };
+        let mut wrapped = WithControls { app, state };
+        let result = act(self, &mut wrapped);
+        self.controls = Some(wrapped.state);
+        result
     }
 }

@@ -6,7 +6,8 @@ use glam::Vec2;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Key {
-    /// A key that types a character. Letters are lower case.
+    /// A key that types a character. Letters are lower case. The number row gives digits and
+    /// the letter keys give Latin letters, on every layout.
     Char(char),
     /// F1 to F12.
     F(u8),
@@ -18,6 +19,8 @@ pub enum Key {
     Tab,
     /// Backspace.
     Backspace,
+    /// Delete.
+    Delete,
     /// Esc.
     Escape,
     /// The up arrow.
@@ -70,14 +73,14 @@ pub enum Event {
     KeyRepeat(Key),
     /// A key came up.
     KeyUp(Key),
-    /// A button went down. If the app leaves the left one, it pans.
+    /// A button went down.
     Press(Button),
     /// A button came up.
     Release(Button),
     /// The pointer moved to this position in logical pixels, or left the window.
     Pointer(Option<Vec2>),
-    /// The wheel turned by this many notches; up is positive. If the app leaves it, it zooms.
-    /// An app sees only whole notches: a touchpad's small steps are added up first.
+    /// The wheel turned by this many notches; up is positive. A touchpad gives fractions, which
+    /// [`WithControls`](super::WithControls) adds up to whole notches.
     Wheel(f32),
     /// Fingers spread by this factor.
     Pinch(f32),
@@ -85,6 +88,10 @@ pub enum Event {
     Modifiers(Modifiers),
     /// The window has this new size in logical pixels.
     Resized(Vec2),
+    /// The window got the keyboard, or lost it. Before a loss, all that is held comes up.
+    Focus(bool),
+    /// Another thread used the [waker](super::Shell::waker).
+    Woken,
 }
 
 /// What is held down, and where the pointer is.
@@ -101,6 +108,15 @@ pub struct Input {
 }
 
 impl Input {
+    /// The events that would let go of everything.
+    pub(super) fn releases(&self) -> Vec<Event> {
+        let keys = self.keys.iter().map(|&key| Event::KeyUp(key));
+        let buttons = self.buttons.iter().map(|&button| Event::Release(button));
+        let none = Modifiers::default();
+        let modifiers = (self.modifiers != none).then_some(Event::Modifiers(none));
+        keys.chain(buttons).chain(modifiers).collect()
+    }
+
     pub(super) fn follow(&mut self, event: Event) {
         match event {
             Event::Key(key) if !self.keys.contains(&key) => self.keys.push(key),

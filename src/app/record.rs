@@ -1,7 +1,7 @@
 //! Films of an app, with no display.
 
 use super::{App, Headless, Simulation};
-use crate::formats::{Film, FilmError, FilmSettings};
+use crate::formats::{FilmError, FilmPlan};
 use crate::target::GpuError;
 use std::path::Path;
 
@@ -18,7 +18,7 @@ pub enum RecordError {
 
 impl Headless {
     /// Films the first `seconds` of `app` at `fps` frames a second. The name's ending picks the
-    /// kind of [`Film`].
+    /// kind of [`Film`](crate::formats::Film).
     pub fn record(
         &mut self,
         app: &mut dyn App,
@@ -26,13 +26,11 @@ impl Headless {
         seconds: f64,
         fps: f64,
     ) -> Result<(), RecordError> {
-        let settings = FilmSettings { size: self.shell.view().size_px, fps, first_frame: 0 };
-        let mut film = Film::create(path.as_ref(), settings)?;
-        for frame in 0..(seconds * fps).round() as usize {
+        let (size, length) = (self.shell.view().size_px, (seconds * fps).round() as usize);
+        FilmPlan { size, fps, length, part: None }.write(path.as_ref(), |frame| {
             self.seek(app, frame, fps);
-            film.push(self.picture(app)?)?;
-        }
-        Ok(film.finish()?)
+            Ok(self.picture(app)?)
+        })
     }
 }
 

@@ -1,24 +1,20 @@
-//! The state that the shell shares with an app, and the controls that every app gets.
+//! The state that a runner shares with its app, and what the app can ask of the runner.
 
 use super::camera::{Home, Rig};
 use super::timings::Timings;
-use super::{App, Button, Event, Input, Key, Language};
+use super::{App, Event, Input, Key, Language};
 use crate::render::View;
 use glam::{DVec2, UVec2, Vec2};
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::task::Waker;
+use std::time::Duration;
+use web_time::Instant;
 
 const NOTICE_TIME: Duration = Duration::from_secs(4);
-const ZOOM_A_NOTCH: f64 = 1.25;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Panel {
-    Help,
-    Timings,
-}
-
-pub(super) struct Notice {
-    pub text: String,
-    pub until: Instant,
+struct Notice {
+    text: String,
+    until: Instant,
 }
 
 /// What the window must do after the current event or frame.
@@ -27,50 +23,68 @@ pub(super) struct Requests {
     pub quit: bool,
     pub toggle_full_screen: bool,
     pub screenshot: bool,
+    pub recording: bool,
     pub resize: Option<UVec2>,
+    pub title: Option<String>,
     pub single_ticks: u32,
+    pub redraw_at: Option<Instant>,
 }
 
-/// The shell's state, as an app sees it.
+/// The runner's state, as an app sees it.
 pub struct Shell {
     /// The HUD's language.
     pub language: Language,
     /// Whether time stands still.
     pub paused: bool,
-    /// Whether the HUD and crosshair are drawn.
+    /// Whether the [HUD](super::Canvas::hud) is drawn.
     pub hud: bool,
+    /// Differs between runners, each of which has its own copy of the circles on the GPU.
+    pub(super) id: u64,
     pub(super) size_px: UVec2,
     pub(super) scale_factor: f32,
     pub(super) live: bool,
+    /// Whether ticks are running with no frames between them.
+    pub(super) hidden: bool,
     pub(super) progress: f32,
+    /// The simulated seconds of all ticks so far, and of the latest one.
+    pub(super) ticked_seconds: f64,
+    pub(super) tick_seconds: f64,
     pub(super) input: Input,
-    pub(super) panel: Option<Panel>,
-    pub(super) notice: Option<Notice>,
+    /// The key that went down last, and what it would be without Shift.
+    pub(super) shifted: Option<(Key, Key)>,
     pub(super) requests: Requests,
     pub(super) timings: Timings,
+    pub(super) waker: Waker,
+    #[cfg(feature = "widgets")]
+    pub(super) widgets: Option<super::widgets::Widgets>,
+    notice: Option<Notice>,
     rig: Rig,
-    panning_with: Option<Button>,
-    wheel_remainder: f32,
 }
 
 impl Shell {
     pub(super) fn new(size_px: UVec2, scale_factor: f32, language: Language, live: bool) -> Self {
+        static RUNNERS: AtomicU64 = AtomicU64::new(0);
         Self {
             language,
             paused: false,
             hud: live,
+            id: RUNNERS.fetch_add(1, Ordering::Relaxed),
             size_px,
             scale_factor,
             live,
+            hidden: false,
             progress: 1.0,
+            ticked_seconds: 0.0,
+            tick_seconds: 0.0,
             input: Input::default(),
-            panel: None,
-            notice: None,
+            shifted: None,
             requests: Requests::default(),
             timings: Timings::default(),
+            waker: Waker::noop().clone(),
+            #[cfg(feature = "widgets")]
+            widgets: None,
+            notice: None,
             rig: Rig::default(),
-            panning_with: None,
-            wheel_remainder: 0.0,
         }
     }
 
@@ -80,7 +94,30 @@ impl Shell {
         View { camera: self.rig.camera(view.size()), ..view }
     }
 
-    /// What is held down, and where the pointer is.
+    /// Sets what the camera shows before any zoom and pan, which are kept.
+    pub fn set_home(&mut self, home: Home) {
+        self.rig.home = home;
+    }
+
+    /// Undoes all zoom and pan.
+    pub fn go_home(&mut self) {
+        self.rig.go_home();
+    }
+
+    /// Magnifies by `factor`. The world point under the pointer, or else in the middle, stays put.
+    pub fn zoom(&mut self, factor: f64) {
+        let view = self.view();
+        if factor > 0.0 {
+            self.rig.zoom(&view, self.input.pointer.unwrap_or(view.size() / 2.0), factor);
+        }
+    }
+
+    /// Moves the picture by `step` logical pixels.
+    pub fn pan(&mut self, step: Vec2) {
+        self.rig.pan(&self.view(), step);
+    }
+
+    /// What is held down, and where the pointer is. It leaves out what was pressed in a widget.
     pub fn input(&self) -> &Input {
         &self.input
     }
@@ -88,6 +125,22 @@ impl Shell {
     /// The pointer in world units, if it is over the window.
     pub fn pointer_in_world(&self) -> Option<DVec2> {
         self.input.pointer.map(|pointer| self.view().to_world(pointer))
+    }
+
+    /// What the key that has just gone down would be without Shift: `.` for a US keyboard's `>`.
+    pub fn unshifted(&self, key: Key) -> Key {
+        self.shifted.filter(|(typed, _)| *typed == key).map_or(key, |(_, plain)| plain)
+    }
+
+    /// Whether an event is meant for a widget: a click on one, or a key while a text box is active.
+    pub fn is_for_widgets(&self, event: Event) -> bool {
+        cfg_select! {
+            feature = "widgets" => self.widgets.as_ref().is_some_and(|it| it.wants(event, &self.input)),
+            _ => {
+                _ = event;
+                false
+            }
+        }
     }
 
     /// Whether someone is watching in a window. If not, every frame must show its exact tick,
@@ -101,29 +154,15 @@ impl Shell {
         self.progress
     }
 
-    /// Sets what the camera shows before the user's zoom and pan, which are kept.
-    pub fn set_home(&mut self, home: Home) {
-        self.rig.home = home;
+    /// The simulated seconds that this frame shows.
+    pub fn time(&self) -> f64 {
+        self.ticked_seconds - f64::from(1.0 - self.progress) * self.tick_seconds
     }
 
-    /// Undoes the user's zoom and pan.
-    pub fn go_home(&mut self) {
-        self.rig.go_home();
-    }
-
-    /// Shows a message under the status panel for a few seconds.
-    pub fn notify(&mut self, text: impl Into<String>) {
-        self.notice = Some(Notice { text: text.into(), until: Instant::now() + NOTICE_TIME });
-    }
-
-    /// Asks for a window of this logical size. If it is granted, [`Event::Resized`] follows.
-    pub fn request_size(&mut self, size: UVec2) {
-        self.requests.resize = Some(size);
-    }
-
-    /// Closes the window.
-    pub fn quit(&mut self) {
-        self.requests.quit = true;
+    /// Pauses, and lets one more tick run.
+    pub fn tick_once(&mut self) {
+        self.paused = true;
+        self.requests.single_ticks += 1;
     }
 
     /// Reports how long one tick took, for an app that ticks in the background.
@@ -132,135 +171,88 @@ impl Shell {
         self.timings.phases.step = time;
     }
 
-    /// Offers an event to the camera's own gestures, then to the app, then to the shell's keys.
-    pub(super) fn dispatch(&mut self, app: &mut dyn App, event: Event) {
-        let pointer_before = self.input.pointer;
-        self.input.follow(event);
-        let modifiers = self.input.modifiers;
-        match event {
-            Event::Pinch(factor) => self.zoom(factor.into()),
-            Event::Wheel(notches) if modifiers.ctrl => self.zoom(ZOOM_A_NOTCH.powf(notches.into())),
-            Event::Wheel(part) => {
-                // The nudge lets ten steps of 0.1 make a notch despite rounding.
-                let turned = self.wheel_remainder + part;
-                let notches = (turned + 1e-3f32.copysign(turned)).trunc();
-                self.wheel_remainder = turned - notches;
-                if notches != 0.0 && !app.input(Event::Wheel(notches), self) {
-                    self.zoom(ZOOM_A_NOTCH.powf(notches.into()));
-                }
+    /// Sets the [`notice`](Self::notice) for a few seconds.
+    pub fn notify(&mut self, text: impl Into<String>) {
+        self.notice = Some(Notice { text: text.into(), until: Instant::now() + NOTICE_TIME });
+        self.redraw_in(Duration::ZERO);
+    }
+
+    /// The latest message for the user, such as where a screenshot went.
+    /// [`WithControls`](super::WithControls) shows it; a bare app draws it in its own way.
+    pub fn notice(&self) -> Option<&str> {
+        let fresh = self.notice.as_ref().filter(|notice| Instant::now() < notice.until);
+        fresh.map(|notice| notice.text.as_str())
+    }
+
+    /// Asks for a frame within `delay`, even if time stands still. Any frame ends the request.
+    pub fn redraw_in(&mut self, delay: Duration) {
+        let asked = Instant::now().checked_add(delay);
+        self.requests.redraw_at = self.requests.redraw_at.into_iter().chain(asked).min();
+    }
+
+    /// Wakes the window from any thread. The app then gets [`Event::Woken`], and a frame follows.
+    pub fn waker(&self) -> Waker {
+        self.waker.clone()
+    }
+
+    /// Sets the window's title.
+    pub fn set_title(&mut self, title: impl Into<String>) {
+        self.requests.title = Some(title.into());
+    }
+
+    /// Asks for a window of this logical size. If it is granted, [`Event::Resized`] follows.
+    pub fn request_size(&mut self, size: UVec2) {
+        self.requests.resize = Some(size);
+    }
+
+    /// Makes the window fill the screen, or go back.
+    pub fn toggle_full_screen(&mut self) {
+        self.requests.toggle_full_screen = !self.requests.toggle_full_screen;
+    }
+
+    /// Saves the window's next frame as a PNG in the current folder, under a name not yet used.
+    pub fn save_screenshot(&mut self) {
+        self.requests.screenshot = true;
+    }
+
+    /// Starts or ends a film of the window, without the HUD. It is saved as screenshots are: as an
+    /// MP4, or as a GIF if there is no ffmpeg.
+    pub fn set_recording(&mut self, recording: bool) {
+        self.requests.recording = recording;
+    }
+
+    /// Whether the window is being filmed.
+    pub fn is_recording(&self) -> bool {
+        self.requests.recording
+    }
+
+    /// Closes the window.
+    pub fn quit(&mut self) {
+        self.requests.quit = true;
+    }
+
+    /// Whether a late frame would be noticed.
+    pub(super) fn is_watched(&self) -> bool {
+        self.live && !self.hidden
+    }
+
+    /// Gives the app an event.
+    pub(super) fn deliver(&mut self, app: &mut dyn App, event: Event) {
+        if event == Event::Focus(false) {
+            // Only some systems send releases to a window that has lost the keyboard.
+            for release in self.input.releases() {
+                self.deliver(app, release);
             }
-            Event::Press(button @ Button::Middle) => self.panning_with = Some(button),
-            Event::Press(button @ Button::Left) if modifiers.alt => {
-                self.panning_with = Some(button)
-            }
-            Event::Release(button) if self.panning_with == Some(button) => {
-                self.panning_with = None;
-                app.input(event, self);
-            }
-            Event::Pointer(pointer) => {
-                if let (Some(_), Some(from), Some(to)) =
-                    (self.panning_with, pointer_before, pointer)
-                {
-                    self.rig.pan(&self.view(), to - from);
-                }
-                app.input(event, self);
-            }
-            _ if app.input(event, self) => {}
-            Event::Press(button @ Button::Left) => self.panning_with = Some(button),
-            Event::Key(key) => self.press(key),
-            Event::KeyRepeat(key @ Key::Char('.' | '+' | '=' | '-')) => self.press(key),
-            _ => {}
         }
-    }
-
-    fn press(&mut self, key: Key) {
-        match key {
-            Key::Escape => self.quit(),
-            Key::Char('+' | '=') => self.zoom(ZOOM_A_NOTCH),
-            Key::Char('-') => self.zoom(1.0 / ZOOM_A_NOTCH),
-            Key::Home | Key::Char('0') => self.go_home(),
-            Key::Char(_) if self.input.modifiers.ctrl => {}
-            Key::Space => self.paused = !self.paused,
-            Key::Char('.') => {
-                (self.paused, self.requests.single_ticks) = (true, self.requests.single_ticks + 1)
-            }
-            Key::Char('l') => {
-                self.language = self.language.pick(Language::English, Language::Chinese)
-            }
-            Key::F(1) | Key::Char('h' | '?') => self.toggle(Panel::Help),
-            Key::F(3) | Key::Char('i') => self.toggle(Panel::Timings),
-            Key::F(11) | Key::Char('f') => self.requests.toggle_full_screen ^= true,
-            Key::F(12) | Key::Char('p') => self.requests.screenshot = true,
-            _ => {}
+        if !self.is_for_widgets(event) {
+            self.input.follow(event);
         }
+        app.input(event, self);
     }
 
-    fn toggle(&mut self, panel: Panel) {
-        self.panel = (self.panel != Some(panel)).then_some(panel);
-    }
-
-    fn zoom(&mut self, factor: f64) {
-        let view = self.view();
-        let anchor: Vec2 = self.input.pointer.unwrap_or(view.size() / 2.0);
-        if factor > 0.0 {
-            self.rig.zoom(&view, anchor, factor);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::app::{Canvas, Modifiers};
-
-    #[derive(Default)]
-    struct Notches(Vec<f32>);
-
-    impl App for Notches {
-        fn tick(&mut self, _: u32, _: &mut Shell) {}
-        fn draw(&mut self, _: &mut Canvas) {}
-        fn input(&mut self, event: Event, _: &mut Shell) -> bool {
-            let Event::Wheel(notches) = event else { return false };
-            self.0.push(notches);
-            true
-        }
-    }
-
-    fn after(events: impl IntoIterator<Item = Event>) -> (Shell, Notches) {
-        let mut shell = Shell::new(UVec2::new(1840, 1240), 2.0, Language::English, true);
-        let mut app = Notches::default();
-        events.into_iter().for_each(|event| shell.dispatch(&mut app, event));
-        (shell, app)
-    }
-
-    #[test]
-    fn touchpad_steps_add_up_to_notches() {
-        assert_eq!(after([Event::Wheel(0.1); 25]).1.0, [1.0, 1.0]);
-        assert_eq!(after([Event::Wheel(-0.4); 5]).1.0, [-1.0, -1.0]);
-    }
-
-    #[test]
-    fn zooming_keeps_the_point_under_the_pointer() {
-        let ctrl = Event::Modifiers(Modifiers { ctrl: true, ..Modifiers::default() });
-        let pointer = Event::Pointer(Some(Vec2::new(100.0, 500.0)));
-        let (shell, app) = after([pointer, ctrl, Event::Wheel(2.0), Event::Pinch(2.0)]);
-        assert_eq!(shell.view().camera.zoom, 1.25 * 1.25 * 2.0);
-        assert!(shell.pointer_in_world().unwrap().abs_diff_eq(DVec2::new(100.0, 500.0), 1e-9));
-        assert!(app.0.is_empty());
-    }
-
-    #[test]
-    fn a_middle_drag_pans_and_home_undoes_it() {
-        let at = |x| Event::Pointer(Some(Vec2::new(x, 50.0)));
-        let drag = [
-            at(10.0),
-            Event::Press(Button::Middle),
-            at(70.0),
-            Event::Release(Button::Middle),
-            at(90.0),
-        ];
-        assert_eq!(after(drag).0.view().to_screen(DVec2::ZERO), Vec2::new(60.0, 0.0));
-        let home = after(drag.into_iter().chain([Event::Key(Key::Home)])).0;
-        assert_eq!(home.view().to_screen(DVec2::ZERO), Vec2::ZERO);
+    /// Starts the requests for redraws afresh. A notice needs a frame to take it away.
+    pub(super) fn begin_frame(&mut self) {
+        self.notice.take_if(|notice| notice.until <= Instant::now());
+        self.requests.redraw_at = self.notice.as_ref().map(|notice| notice.until);
     }
 }

@@ -29,4 +29,15 @@ pub enum RenderError {
     /// The bytes given as a font are not one.
     #[error("the font cannot be read: give a TrueType or OpenType file")]
     NotAFont,
+    /// An image has no pixels, or not as many as its size says.
+    #[error("an image of {}x{} cannot be made of {pixels} pixels", size.x, size.y)]
+    NotAnImage {
+        /// The size that it claims.
+        size: UVec2,
+        /// The pixels that it has.
+        pixels: usize,
+    },
+    /// Something that a frame can hold once was drawn again.
+    #[error("{0} can be drawn only once in a frame")]
+    DrawnTwice(&'static str),
 }

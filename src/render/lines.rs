@@ -1,15 +1,13 @@
-//! Lines, rings and panels, all drawn by one instanced pipeline.
+//! Lines, rings and panels: each is a turned box with round corners, filled or stroked.
 
-use super::View;
-use super::layer::SurfaceUniform;
-use super::pipeline::{self, CachedBuffer, PassFormat, Strip, instances, new_capacity, wgsl};
+use super::ink::{Ink, Kind, Quad};
+use super::{PassFormat, Transform, View};
 use crate::Color;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
-pub(super) const SOURCE: &str = wgsl!("blend", "lines");
-
-/// A line, ring, disc or panel, in logical pixels from the top left of the view.
+/// A line, ring, disc or panel. Its units are logical pixels from the top left, unless a canvas
+/// says otherwise.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 pub struct Shape {
@@ -68,38 +66,35 @@ impl Shape {
     pub fn stroked(self, width: f32) -> Self {
         Self { half_stroke: width / 2.0, ..self }
     }
+
+    pub(crate) fn quad(&self, to_px: &Transform) -> Quad {
+        let scale = to_px.scale();
+        let (half_size, half_stroke) = (self.half_size * scale, self.half_stroke * scale);
+        let turned = to_px.0.transform_vector2(self.along.into());
+        let along = turned.as_vec2().normalize_or(Vec2::X);
+        Quad {
+            corners_px: Quad::corners(
+                to_px.apply(self.center),
+                [along, along.perp()],
+                half_size + half_stroke,
+            ),
+            measures: [half_size.x, half_size.y, self.corner * scale, half_stroke],
+            color: self.color,
+            kind: Kind::Shape as u32,
+        }
+    }
 }
 
 /// Draws [`Shape`]s into a host's pass, later ones on top.
 pub struct LineRenderer {
-    pipeline: wgpu::RenderPipeline,
-    surface: CachedBuffer,
-    group: wgpu::BindGroup,
-    shapes: Option<CachedBuffer>,
-    count: u32,
+    ink: Ink,
+    quads: Vec<Quad>,
 }
 
 impl LineRenderer {
     /// A renderer for passes of this format.
     pub fn new(device: &wgpu::Device, format: impl Into<PassFormat>) -> Self {
-        let format = format.into();
-        let layout = pipeline::group_layout(
-            device,
-            wgpu::ShaderStages::VERTEX_FRAGMENT,
-            &[pipeline::UNIFORM],
-        );
-        let attributes =
-            wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Float32x4, 3 => Unorm8x4];
-        let strip = Strip {
-            module: &pipeline::shader(device, "lines", SOURCE),
-            vertex: "place",
-            instances: &[instances::<Shape>(&attributes)],
-            groups: &[&layout],
-            constants: &SurfaceUniform::constants(format),
-        };
-        let surface = CachedBuffer::uniform::<SurfaceUniform>(device);
-        let group = pipeline::group(device, &layout, [surface.buffer.as_entire_binding()]);
-        Self { pipeline: strip.build(device, format), surface, group, shapes: None, count: 0 }
+        Self { ink: Ink::new(device, format.into()), quads: Vec::new() }
     }
 
     /// Sends the shapes, if they changed.
@@ -110,27 +105,14 @@ impl LineRenderer {
         view: &View,
         shapes: &[Shape],
     ) {
-        let current =
-            self.shapes.as_ref().map_or(0, |m| m.buffer.size() as usize / size_of::<Shape>());
-        if let Some(capacity) = new_capacity(current, shapes.len(), usize::MAX) {
-            let bytes = capacity * size_of::<Shape>();
-            self.shapes =
-                Some(CachedBuffer::new(device, "shapes", bytes, wgpu::BufferUsages::VERTEX));
-        }
-        if let Some(mirror) = &mut self.shapes {
-            mirror.set(queue, shapes);
-        }
-        self.surface.set(queue, &[SurfaceUniform::new(view)]);
-        self.count = shapes.len() as u32;
+        let to_px = Transform::IDENTITY.scaled(view.scale_factor);
+        self.quads.clear();
+        self.quads.extend(shapes.iter().map(|shape| shape.quad(&to_px)));
+        self.ink.prepare(device, queue, view, &self.quads);
     }
 
     /// Draws the prepared shapes.
     pub fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
-        if let Some(shapes) = self.shapes.as_ref().filter(|_| self.count > 0) {
-            pass.set_pipeline(&self.pipeline);
-            pass.set_bind_group(0, &self.group, &[]);
-            pass.set_vertex_buffer(0, shapes.buffer.slice(..));
-            pass.draw(0..4, 0..self.count);
-        }
+        self.ink.render(pass, 0..self.quads.len() as u32, None);
     }
 }

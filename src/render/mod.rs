@@ -7,6 +7,9 @@ mod circles;
 mod crowd;
 mod cull;
 mod error;
+#[cfg(feature = "text")]
+pub(crate) mod fonts;
+pub(crate) mod ink;
 mod layer;
 #[cfg(test)]
 mod layouts;
@@ -21,12 +24,15 @@ mod source;
 mod staging;
 mod style;
 #[cfg(feature = "text")]
-mod text;
+pub(crate) mod text;
 mod tiles;
+mod transform;
 mod view;
 
 pub use circles::{CircleRenderer, DrawStats};
 pub use error::RenderError;
+#[cfg(feature = "text")]
+pub use ink::sprite::{Image, Sprite};
 pub use lines::{LineRenderer, Shape};
 pub use pick::pick;
 pub use pipeline::PassFormat;
@@ -35,4 +41,5 @@ pub use source::{Circles, Update};
 pub use style::{Glow, Outline, RadiusUnit, Style};
 #[cfg(feature = "text")]
 pub use text::{TextRenderer, TextStyle};
+pub use transform::Transform;
 pub use view::{Camera, View};

@@ -41,7 +41,7 @@ impl PassFormat {
 /// Joins files of shaders/ into one source.
 macro_rules! wgsl {
     ($($name:literal),+) => {
-        concat!($(include_str!(concat!("../../shaders/", $name, ".wgsl"))),+)
+        concat!($(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $name, ".wgsl"))),+)
     };
 }
 pub(super) use wgsl;

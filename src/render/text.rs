@@ -1,14 +1,16 @@
 //! Text through glyphon. Shaped lines are kept for as long as each frame uses them.
 
-use super::{PassFormat, RenderError, View};
-use crate::Color;
-use glam::Vec2;
-use glyphon::{Attrs, Buffer, Family, FontSystem, Metrics, Shaping, fontdb};
+use super::fonts::Fonts;
+use super::{Image, PassFormat, RenderError, View};
+use crate::{Color, Picture};
+use glam::{IVec2, Vec2};
+use glyphon::Buffer;
+use std::collections::HashMap;
 use std::fmt::{Display, Write};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
-const FONT: &[u8] = include_bytes!("../../assets/BallstormSans.otf");
-const FAMILY: &str = "Ballstorm Sans";
+/// Far outside any target, and far inside what glyphon's whole numbers hold.
+const FARTHEST_PX: f32 = 1e6;
 
 /// The size, colour and width of a text.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,19 +40,43 @@ impl TextStyle {
     }
 }
 
-struct Shaped {
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+struct Key {
     text: String,
-    size: f32,
-    max_width: f32,
-    buffer: Buffer,
-    extent: Vec2,
-    used: bool,
+    size_bits: u32,
+    max_width_bits: u32,
 }
 
-struct Placed {
-    shaped: usize,
-    top_left: Vec2,
-    color: Color,
+/// A text whose glyphs have been chosen and laid out.
+pub(crate) struct Shaped {
+    buffer: Buffer,
+    pub extent: Vec2,
+    /// The latest image that was made of it.
+    image: Mutex<Option<Lettering>>,
+}
+
+/// A text as a white image, for what glyphon cannot do: turn, mirror, and grow without limit.
+#[derive(Clone)]
+pub(crate) struct Lettering {
+    pub image: Image,
+    /// The image's pixels for each unit of the text.
+    pub scale: f32,
+    /// Where the image starts, in its own pixels from the text's top left.
+    pub top_left: Vec2,
+}
+
+/// A text in a frame.
+pub(crate) struct Placed {
+    pub shaped: Arc<Shaped>,
+    pub top_left: Vec2,
+    pub scale: f32,
+    pub color: Color,
+}
+
+/// Texts that are drawn together, with nothing between them.
+struct Run {
+    placed: Vec<Placed>,
+    renderer: Option<glyphon::TextRenderer>,
 }
 
 /// Draws text into a host's pass. For each frame: `add` the texts, `prepare`, then `render`.
@@ -58,123 +84,136 @@ struct Placed {
 /// The embedded font has Latin, Greek and the HUD's Chinese. Other characters come from fonts given
 /// to [`add_font`](Self::add_font), and then from the system's, which are read only if needed.
 pub struct TextRenderer {
-    fonts: FontSystem,
-    has_system_fonts: bool,
+    fonts: Fonts,
     glyphs: glyphon::SwashCache,
     atlas: glyphon::TextAtlas,
     viewport: glyphon::Viewport,
-    renderer: glyphon::TextRenderer,
-    shaped: Vec<Shaped>,
-    placed: Vec<Placed>,
-    scratch: String,
-}
-
-fn lacks_glyphs(buffer: &Buffer) -> bool {
-    buffer.layout_runs().flat_map(|run| run.glyphs).any(|glyph| glyph.glyph_id == 0)
+    format: PassFormat,
+    runs: Vec<Run>,
+    this_frame: HashMap<Key, Arc<Shaped>>,
+    last_frame: HashMap<Key, Arc<Shaped>>,
+    /// Spares an allocation for each look-up.
+    key: Key,
 }
 
 impl TextRenderer {
     /// A renderer for passes of this format.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, format: impl Into<PassFormat>) -> Self {
         let format = format.into();
-        let mut database = fontdb::Database::new();
-        database.load_font_source(fontdb::Source::Binary(Arc::new(FONT)));
         let cache = glyphon::Cache::new(device);
         let mode = if format.color.is_srgb() {
             glyphon::ColorMode::Accurate
         } else {
             glyphon::ColorMode::Web
         };
-        let mut atlas =
-            glyphon::TextAtlas::with_color_mode(device, queue, &cache, format.color, mode);
         Self {
-            fonts: FontSystem::new_with_locale_and_db("zh-CN".into(), database),
-            has_system_fonts: false,
+            fonts: Fonts::new(),
             glyphs: glyphon::SwashCache::new(),
+            atlas: glyphon::TextAtlas::with_color_mode(device, queue, &cache, format.color, mode),
             viewport: glyphon::Viewport::new(device, &cache),
-            renderer: glyphon::TextRenderer::new(
-                &mut atlas,
-                device,
-                format.multisample(),
-                format.depth_stencil(),
-            ),
-            atlas,
-            shaped: Vec::new(),
-            placed: Vec::new(),
-            scratch: String::new(),
+            format,
+            runs: Vec::new(),
+            this_frame: HashMap::new(),
+            last_frame: HashMap::new(),
+            key: Key::default(),
         }
     }
 
     /// Adds a TrueType or OpenType font for characters that the embedded one lacks.
     pub fn add_font(&mut self, bytes: Vec<u8>) -> Result<(), RenderError> {
-        let faces = self.fonts.db_mut().load_font_source(fontdb::Source::Binary(Arc::new(bytes)));
-        if faces.is_empty() { Err(RenderError::NotAFont) } else { Ok(()) }
+        self.fonts.add(bytes)?;
+        // What was shaped without this font may hold boxes in place of its characters.
+        self.this_frame.clear();
+        self.last_frame.clear();
+        Ok(())
     }
 
     /// Whether any text so far had a character that only the system's fonts could supply.
+    #[doc(hidden)]
     pub fn needed_system_fonts(&self) -> bool {
-        self.has_system_fonts
+        self.fonts.has_system_fonts
     }
 
     /// The width and height that `text` takes, in logical pixels.
     pub fn measure(&mut self, text: impl Display, style: TextStyle) -> Vec2 {
-        let index = self.shape(text, style);
-        self.shaped[index].extent
+        self.shape(text, style).extent
     }
 
     /// Adds `text` to this frame with its first line's top left at a position in logical pixels,
     /// and returns the size that it takes.
     pub fn add(&mut self, text: impl Display, top_left: Vec2, style: TextStyle) -> Vec2 {
         let shaped = self.shape(text, style);
-        self.placed.push(Placed { shaped, top_left, color: style.color });
-        self.shaped[shaped].extent
+        let extent = shaped.extent;
+        self.place(0, Placed { shaped, top_left, scale: 1.0, color: style.color });
+        extent
     }
 
-    fn shape(&mut self, text: impl Display, style: TextStyle) -> usize {
-        self.scratch.clear();
-        // Writing to a `String` fails only if `text` itself does, and then it shows what it wrote.
-        let _ = write!(self.scratch, "{text}");
+    pub(crate) fn place(&mut self, run: usize, placed: Placed) {
+        if self.runs.len() <= run {
+            self.runs.resize_with(run + 1, || Run { placed: Vec::new(), renderer: None });
+        }
+        self.runs[run].placed.push(placed);
+    }
+
+    pub(crate) fn shape(&mut self, text: impl Display, style: TextStyle) -> Arc<Shaped> {
         let style =
             TextStyle { size: style.size.max(1.0), max_width: style.max_width.max(1.0), ..style };
-        let TextStyle { size, max_width, .. } = style;
-        let same =
-            |s: &Shaped| s.size == size && s.max_width == max_width && s.text == self.scratch;
-        let index = self.shaped.iter().position(same).unwrap_or_else(|| {
-            let mut buffer = self.lay_out(style);
-            if !self.has_system_fonts && lacks_glyphs(&buffer) {
-                self.has_system_fonts = true;
-                self.fonts.db_mut().load_system_fonts();
-                buffer = self.lay_out(style);
-            }
-            let grow = |extent: Vec2, run: glyphon::LayoutRun| {
-                extent.max(Vec2::new(run.line_w, run.line_top + run.line_height))
-            };
-            let extent = buffer.layout_runs().fold(Vec2::ZERO, grow);
-            self.shaped.push(Shaped {
-                text: self.scratch.clone(),
-                size,
-                max_width,
-                buffer,
-                extent,
-                used: true,
-            });
-            self.shaped.len() - 1
+        self.key.text.clear();
+        // Writing to a `String` fails only if `text` itself does, and then it shows what it wrote.
+        let _ = write!(self.key.text, "{text}");
+        self.key.size_bits = style.size.to_bits();
+        self.key.max_width_bits = style.max_width.to_bits();
+        if let Some(shaped) = self.this_frame.get(&self.key) {
+            return Arc::clone(shaped);
+        }
+        let (key, shaped) = self.last_frame.remove_entry(&self.key).unwrap_or_else(|| {
+            let buffer = self.fonts.lay_out(&self.key.text, style);
+            let line_ends =
+                buffer.layout_runs().map(|it| Vec2::new(it.line_w, it.line_top + it.line_height));
+            let extent = line_ends.fold(Vec2::ZERO, Vec2::max);
+            (self.key.clone(), Arc::new(Shaped { buffer, extent, image: Mutex::new(None) }))
         });
-        self.shaped[index].used = true;
-        index
+        self.this_frame.insert(key, Arc::clone(&shaped));
+        shaped
     }
 
-    fn lay_out(&mut self, style: TextStyle) -> Buffer {
-        let mut buffer = Buffer::new_empty(Metrics::new(style.size, style.line_height()));
-        buffer.set_size(Some(style.max_width).filter(|width| width.is_finite()), None);
-        buffer.set_text(
-            &self.scratch,
-            &Attrs::new().family(Family::Name(FAMILY)),
-            Shaping::Advanced,
-            None,
-        );
-        buffer.shape_until_scroll(&mut self.fonts, false);
-        buffer
+    /// An image of the text with `scale` pixels for each unit, unless it has no ink.
+    pub(crate) fn lettering(&mut self, shaped: &Shaped, scale: f32) -> Option<Lettering> {
+        let mut latest = shaped.image.lock().unwrap_or_else(PoisonError::into_inner);
+        if latest.as_ref().is_none_or(|latest| latest.scale != scale) {
+            *latest = self.rasterise(&shaped.buffer, scale);
+        }
+        latest.clone()
+    }
+
+    fn rasterise(&mut self, buffer: &Buffer, scale: f32) -> Option<Lettering> {
+        let mut inked = Vec::new();
+        for line in buffer.layout_runs() {
+            for glyph in line.glyphs.iter().map(|glyph| glyph.physical((0.0, 0.0), scale)) {
+                let origin = IVec2::new(glyph.x, glyph.y + (line.line_y * scale).round() as i32);
+                let white = glyphon::Color::rgb(255, 255, 255);
+                let fonts = &mut self.fonts.system;
+                self.glyphs.with_pixels(fonts, glyph.cache_key, white, |x, y, ink| {
+                    let [r, g, b, a] = ink.as_rgba();
+                    inked.push((origin + IVec2::new(x, y), Color { r, g, b, a }));
+                });
+            }
+        }
+        // Every scale would add its own copies.
+        self.glyphs.image_cache.clear();
+
+        let min = inked.iter().map(|(at, _)| *at).reduce(IVec2::min)?;
+        let max = inked.iter().map(|(at, _)| *at).reduce(IVec2::max)?;
+        let size = (max - min + 1).as_uvec2();
+        let mut pixels = vec![Color::default(); size.element_product() as usize];
+        for (at, ink) in inked {
+            let at = (at - min).as_uvec2();
+            let pixel = &mut pixels[(at.y * size.x + at.x) as usize];
+            // The boxes of neighbouring glyphs overlap.
+            *pixel = std::cmp::max_by_key(*pixel, ink, |color| color.a);
+        }
+        let image = Image::new(Picture { size, pixels }).ok()?;
+        Some(Lettering { image, scale, top_left: min.as_vec2() })
     }
 
     /// Sends the texts added since the last call.
@@ -184,39 +223,57 @@ impl TextRenderer {
         queue: &wgpu::Queue,
         view: &View,
     ) -> Result<(), RenderError> {
-        self.atlas.trim();
-        self.viewport
+        let Self { fonts, glyphs, atlas, viewport, format, .. } = self;
+        atlas.trim();
+        viewport
             .update(queue, glyphon::Resolution { width: view.size_px.x, height: view.size_px.y });
-        let areas = self.placed.drain(..).map(|Placed { shaped, top_left, color }| {
-            let at =
-                (top_left * view.scale_factor).round().clamp(Vec2::splat(-1e6), Vec2::splat(1e6));
-            glyphon::TextArea {
-                buffer: &self.shaped[shaped].buffer,
-                left: at.x,
-                top: at.y,
-                scale: view.scale_factor,
-                bounds: glyphon::TextBounds::default(),
-                default_color: glyphon::Color::rgba(color.r, color.g, color.b, color.a),
-                custom_glyphs: &[],
-            }
-        });
-        let (fonts, atlas) = (&mut self.fonts, &mut self.atlas);
-        let result = self.renderer.prepare(
-            device,
-            queue,
-            fonts,
-            atlas,
-            &self.viewport,
-            areas,
-            &mut self.glyphs,
-        );
-        self.shaped.retain_mut(|shaped| std::mem::take(&mut shaped.used));
-        result.map_err(|glyphon::PrepareError::AtlasFull| RenderError::TooMuchText)
+        let mut outcome = Ok(());
+        for Run { placed, renderer } in &mut self.runs {
+            let renderer = renderer.get_or_insert_with(|| {
+                glyphon::TextRenderer::new(
+                    atlas,
+                    device,
+                    format.multisample(),
+                    format.depth_stencil(),
+                )
+            });
+            let areas = placed.iter().map(|placed| placed.area(view.scale_factor));
+            let sent =
+                renderer.prepare(device, queue, &mut fonts.system, atlas, viewport, areas, glyphs);
+            outcome = outcome.and(sent);
+            placed.clear();
+        }
+        std::mem::swap(&mut self.last_frame, &mut self.this_frame);
+        self.this_frame.clear();
+        outcome.map_err(|glyphon::PrepareError::AtlasFull| RenderError::TooMuchText)
     }
 
     /// Draws the prepared texts.
     pub fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
-        // glyphon declares errors here but returns none.
-        let _ = self.renderer.render(&self.atlas, &self.viewport, pass);
+        self.render_run(pass, 0);
+    }
+
+    pub(crate) fn render_run(&self, pass: &mut wgpu::RenderPass<'_>, run: usize) {
+        if let Some(renderer) = self.runs.get(run).and_then(|run| run.renderer.as_ref()) {
+            // glyphon declares errors here but returns none.
+            let _ = renderer.render(&self.atlas, &self.viewport, pass);
+        }
+    }
+}
+
+impl Placed {
+    fn area(&self, scale_factor: f32) -> glyphon::TextArea<'_> {
+        let farthest = Vec2::splat(FARTHEST_PX);
+        let at = (self.top_left * scale_factor).round().clamp(-farthest, farthest);
+        let Color { r, g, b, a } = self.color;
+        glyphon::TextArea {
+            buffer: &self.shaped.buffer,
+            left: at.x,
+            top: at.y,
+            scale: self.scale * scale_factor,
+            bounds: glyphon::TextBounds::default(),
+            default_color: glyphon::Color::rgba(r, g, b, a),
+            custom_glyphs: &[],
+        }
     }
 }

@@ -2,7 +2,9 @@
 
 mod gpu;
 pub(crate) mod offscreen;
-#[cfg(feature = "window")]
+#[cfg(feature = "runner")]
+pub(crate) mod snapshot;
+#[cfg(feature = "runner")]
 pub(crate) mod surface;
 
 pub use gpu::{AdapterChoice, Gpu, GpuError};

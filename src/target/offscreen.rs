@@ -3,6 +3,7 @@
 use super::{Gpu, GpuError};
 use crate::{Color, Picture, descriptors};
 use glam::UVec2;
+use std::ops::Range;
 use wgpu::TextureFormat;
 
 /// A target with no display.
@@ -63,40 +64,57 @@ impl Offscreen {
         for top in (0..size.y).step_by(band_rows(size) as usize) {
             let height = band_rows(size).min(size.y - top);
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
-            let layout = wgpu::TexelCopyBufferLayout {
-                bytes_per_row: Some(row_bytes(size)),
-                ..Default::default()
-            };
-            encoder.copy_texture_to_buffer(
-                wgpu::TexelCopyTextureInfo {
-                    origin: wgpu::Origin3d { x: 0, y: top, z: 0 },
-                    ..texture.as_image_copy()
-                },
-                wgpu::TexelCopyBufferInfo { buffer: &self.readback, layout },
-                wgpu::Extent3d { width: size.x, height, depth_or_array_layers: 1 },
-            );
+            copy_rows(&mut encoder, texture, top..top + height, &self.readback);
             // A failure shows below, when the range is not mapped.
             encoder.map_buffer_on_submit(&self.readback, wgpu::MapMode::Read, .., drop);
             gpu.queue.submit([encoder.finish()]);
             gpu.wait()?;
-            let bytes = self
-                .readback
-                .get_mapped_range(..)
-                .map_err(|cause| GpuError::Lost(cause.to_string()))?;
-            for row in bytes.chunks(row_bytes(size) as usize).take(height as usize) {
-                pixels.extend_from_slice(&bytemuck::cast_slice(row)[..size.x as usize]);
-            }
-            drop(bytes);
-            self.readback.unmap();
-        }
-        if texture.format().remove_srgb_suffix() == TextureFormat::Bgra8Unorm {
-            pixels.iter_mut().for_each(|pixel| std::mem::swap(&mut pixel.r, &mut pixel.b));
+            take_rows(&self.readback, size.with_y(height), texture.format(), &mut pixels)?;
         }
         Ok(Picture { size, pixels })
     }
 }
 
-fn row_bytes(size: UVec2) -> u32 {
+pub(super) fn copy_rows(
+    encoder: &mut wgpu::CommandEncoder,
+    texture: &wgpu::Texture,
+    rows: Range<u32>,
+    buffer: &wgpu::Buffer,
+) {
+    let size = UVec2::new(texture.width(), rows.end - rows.start);
+    let layout =
+        wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes(size)), ..Default::default() };
+    encoder.copy_texture_to_buffer(
+        wgpu::TexelCopyTextureInfo {
+            origin: wgpu::Origin3d { x: 0, y: rows.start, z: 0 },
+            ..texture.as_image_copy()
+        },
+        wgpu::TexelCopyBufferInfo { buffer, layout },
+        wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+    );
+}
+
+/// Appends the rows that `copy_rows` left in a buffer, which is mapped now and not afterwards.
+pub(super) fn take_rows(
+    buffer: &wgpu::Buffer,
+    size: UVec2,
+    format: TextureFormat,
+    pixels: &mut Vec<Color>,
+) -> Result<(), GpuError> {
+    let bytes = buffer.get_mapped_range(..).map_err(|cause| GpuError::Lost(cause.to_string()))?;
+    let first = pixels.len();
+    for row in bytes.chunks(row_bytes(size) as usize).take(size.y as usize) {
+        pixels.extend_from_slice(&bytemuck::cast_slice(row)[..size.x as usize]);
+    }
+    drop(bytes);
+    buffer.unmap();
+    if format.remove_srgb_suffix() == TextureFormat::Bgra8Unorm {
+        pixels[first..].iter_mut().for_each(|pixel| std::mem::swap(&mut pixel.r, &mut pixel.b));
+    }
+    Ok(())
+}
+
+pub(super) fn row_bytes(size: UVec2) -> u32 {
     (size.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
 }
 

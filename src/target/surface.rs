@@ -24,15 +24,6 @@ fn create(gpu: &Gpu, window: &Arc<Window>) -> Result<wgpu::Surface<'static>, Gpu
     created.map_err(|cause| GpuError::Lost(format!("the window cannot be drawn on: {cause}")))
 }
 
-/// Like `request_gpu`, but blocks.
-pub(crate) fn open_gpu(
-    choice: &AdapterChoice,
-    display: OwnedDisplayHandle,
-    window: &Arc<Window>,
-) -> Result<Gpu, GpuError> {
-    pollster::block_on(request_gpu(choice, display, window))
-}
-
 /// Opens an adapter that can draw to `window`.
 pub(crate) async fn request_gpu(
     choice: &AdapterChoice,

@@ -6,7 +6,6 @@ mod exactness;
 mod ink;
 #[path = "../common/reference.rs"]
 mod reference;
-mod simulation;
 mod text;
 mod updates;
 

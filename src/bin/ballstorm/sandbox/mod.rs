@@ -17,7 +17,7 @@ pub use wording::age;
 use crate::scene_options::{SceneOptions, run_ticks};
 use action::{Action, Reply};
 use ballstorm::app::{App, Canvas, Event, Headless, HelpLine, Home, Language, Shell, Ticker};
-use ballstorm::render::{Shape, Style};
+use ballstorm::render::{RenderError, Shape, Style};
 use ballstorm::sim::{Look, Obstacle, Tool, World};
 use ballstorm::{Color, DVec2, Vec2};
 use game::Game;
@@ -187,15 +187,17 @@ impl App for Sandbox {
             max: self.seen.size.into(),
             y_up: false,
         });
+        canvas.shell.set_title(wording::TITLE.get(canvas.shell.language));
         canvas.background(self.seen.look.background);
         let style = if self.seen.look.flat { Style::FLAT } else { Style::CLASSIC };
         let update = self.ticker.update(canvas.shell);
-        canvas.circles(&style, update);
-        let has_grown = self.fitted > 0 && self.seen.balls > self.fitted;
-        if has_grown && canvas.ran_out_of_memory() {
-            self.actions.push(Action::BackOff { fitted: self.fitted });
-        } else {
-            self.fitted = self.seen.balls;
+        let can_back_off = self.seen.balls > self.fitted && self.fitted > 0;
+        match canvas.try_circles(&style, update) {
+            Ok(()) => self.fitted = self.seen.balls,
+            Err(RenderError::OutOfMemory(_)) if can_back_off => {
+                self.actions.push(Action::BackOff { fitted: self.fitted });
+            }
+            Err(error) => canvas.fail(error),
         }
         self.draw_scenery(canvas);
         self.draw_tool(canvas);

@@ -7,6 +7,7 @@ use std::fmt::{self, Display};
 use std::path::Path;
 use std::time::Duration;
 
+pub const TITLE: Phrase = Phrase::new("Ballstorm — 弹跳小球", "Ballstorm — bouncing balls");
 pub const AUTO_THROW: Phrase = Phrase::new("自动抛起", "Auto throw");
 pub const COLLISIONS: Phrase = Phrase::new("碰撞", "Collisions");
 pub const SPEED_COLORS: Phrase = Phrase::new("按速度着色", "Colour by speed");

@@ -17,8 +17,19 @@ const BAR_HEIGHT: f32 = 260.0;
 /// A text, and the height of its middle below the title.
 type Label = (String, f32);
 
-/// Draws the legend between two heights, and returns its left edge.
-pub fn draw(canvas: &mut Canvas, legend: &Legend, heights: Range<f32>) -> f32 {
+/// A legend that has its place. The balls need to know that before it is drawn over them.
+pub struct Layout {
+    title: String,
+    labels: Vec<Label>,
+    /// Of what is below the title.
+    height: f32,
+    style: TextStyle,
+    pub corner: Vec2,
+    size: Vec2,
+}
+
+/// Places the legend between two heights.
+pub fn lay_out(canvas: &mut Canvas, legend: &Legend, heights: Range<f32>) -> Layout {
     let view = canvas.view();
     let room = (heights.end - heights.start - 2.0 * PADDING - 1.5 * ROW).max(ROW);
     let (title, labels, height) = match legend {
@@ -46,8 +57,13 @@ pub fn draw(canvas: &mut Canvas, legend: &Legend, heights: Range<f32>) -> f32 {
     let size = Vec2::new(width, 1.5 * ROW + height) + 2.0 * PADDING;
     let middle = heights.start.midpoint(heights.end);
     let corner = Vec2::new(view.size().x - size.x - 4.0, middle - size.y / 2.0).round();
+    Layout { title, labels, height, style, corner, size }
+}
+
+pub fn draw(canvas: &mut Canvas, legend: &Legend, layout: Layout) {
+    let Layout { title, labels, height, style, corner, size } = layout;
     // Balls come under the legend only when the user moves the camera.
-    canvas.shape(Shape::panel(corner, size, 10.0, view.backdrop.with_alpha(225)));
+    canvas.shape(Shape::panel(corner, size, 10.0, canvas.view().backdrop.with_alpha(225)));
     canvas.text(title, corner + PADDING, style);
 
     let body = (corner + PADDING + Vec2::Y * 1.5 * ROW).round();
@@ -75,7 +91,6 @@ pub fn draw(canvas: &mut Canvas, legend: &Legend, heights: Range<f32>) -> f32 {
             }
         }
     }
-    corner.x
 }
 
 /// Labels for a bar `height` pixels tall: its two ends, and round values that keep clear of them.

@@ -128,7 +128,7 @@ impl Viewer {
             Key::PageDown => self.step_by((frames / 10).max(1), shell),
             Key::PageUp => self.step_by(-(frames / 10).max(1), shell),
             Key::End | Key::Char('e') => self.step_by(frames, shell),
-            Key::Char('r') => self.go_to(0),
+            Key::Char('r') if !shell.input().modifiers.ctrl => self.go_to(0),
             Key::Up => self.change_rate(2.0, shell),
             Key::Down => self.change_rate(0.5, shell),
             _ => return false,
@@ -209,8 +209,9 @@ impl App for Viewer {
         let top = if hud { HUD_HEIGHT } else { 0.0 };
         let has_timeline = hud && self.data().frame_count() > 1;
         let mut free = view.size() - Vec2::Y * if has_timeline { timeline::HEIGHT } else { 0.0 };
-        if let Some(legend) = self.data().legend() {
-            free.x = legend::draw(canvas, legend, top..free.y);
+        let layout = self.data().legend().map(|it| legend::lay_out(canvas, it, top..free.y));
+        if let Some(layout) = &layout {
+            free.x = layout.corner.x;
         }
         canvas.shell.set_home(self.home(&view, Vec2::Y * top, free));
 
@@ -220,9 +221,10 @@ impl App for Viewer {
             let update = if changed { Update::Replaced(circles(frame)) } else { Update::Unchanged };
             canvas.circles(&style, update);
         }
-        if hud {
-            self.draw_hud(canvas, &style, free);
+        if let Some((legend, layout)) = self.data().legend().zip(layout) {
+            legend::draw(canvas, legend, layout);
         }
+        canvas.hud(|canvas| self.draw_hud(canvas, &style, free));
         if canvas.shell.is_live() && !canvas.shell.paused && !self.scrubbing {
             self.player.fetch_ahead(self.next_frame());
         }
@@ -234,7 +236,9 @@ impl App for Viewer {
         match event {
             Event::Resized(_) => self.greet(shell),
             Event::Key(Key::Space) if frames == 1 => return true,
-            Event::Key(key) | Event::KeyRepeat(key) if frames > 1 => return self.press(key, shell),
+            Event::Key(key) | Event::KeyRepeat(key) if frames > 1 => {
+                return self.press(key, shell) || self.press(shell.unshifted(key), shell);
+            }
             Event::Press(Button::Left) if frames > 1 => {
                 self.scrubbing = pointer.is_some_and(|pointer| timeline::covers(size, pointer));
                 shell.paused |= self.scrubbing;

@@ -1,31 +1,19 @@
 //! A ready-made app around a function that updates circles.
 
-use super::{App, Button, Canvas, Event, Home, Key, Language, Options, Shell, Ticker, Ticking};
+mod extras;
+#[cfg(feature = "widgets")]
+mod sliders;
+mod step;
+
+pub use step::Step;
+
+use super::{
+    App, Button, Canvas, CircleSet, Event, Home, Key, Language, Options, Shell, Ticker, Ticking,
+};
 use crate::render::{Circles, Style};
 use crate::{Circle, Color};
+use extras::{Overlay, SharedExtras};
 use glam::{UVec2, Vec2};
-
-/// What the update function is told on each tick.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Step {
-    /// The length of a tick in seconds. It never varies.
-    pub dt: f32,
-    /// The simulated seconds before this tick.
-    pub time: f64,
-    /// The world's size: the window's in logical pixels, unless [`Simulation::world`] was given.
-    pub size: Vec2,
-    /// The pointer in world units, if it is over the window.
-    pub pointer: Option<Vec2>,
-    /// The keys that are down.
-    pub keys: Vec<Key>,
-    /// The keys that went down since the last tick.
-    pub pressed: Vec<Key>,
-    /// The mouse buttons that are down.
-    pub buttons: Vec<Button>,
-    /// The mouse buttons that went down since the last tick.
-    pub clicked: Vec<Button>,
-}
 
 type UpdateFn = Box<dyn FnMut(&mut Vec<Circle>, &Step) + Send>;
 
@@ -38,6 +26,7 @@ struct Model {
 impl Ticking for Model {
     fn tick(&mut self) {
         (self.update)(&mut self.circles, &self.step);
+        self.step.extras.lock().end_tick();
         self.step.time += f64::from(self.step.dt);
         self.step.pressed.clear();
         self.step.clicked.clear();
@@ -48,14 +37,19 @@ impl Ticking for Model {
     }
 }
 
-/// Your circles and a function that updates them, with camera, pause, HUD and screenshots.
+/// Your circles and a function that updates them, with camera, pause, HUD, screenshots and
+/// recording.
 ///
 /// The function runs at a fixed rate on its own thread, so a slow one never blocks the window.
-/// It may add, remove and change circles freely.
+/// It may add, remove and change circles freely. Its [`Step`] also gives it sliders, a status line
+/// and an overlay.
 pub struct Simulation {
     /// The shell's settings.
     pub options: Options,
     ticker: Ticker<Model>,
+    set: CircleSet,
+    extras: SharedExtras,
+    overlay: Overlay,
     style: Style,
     background: Color,
     home: Home,
@@ -73,10 +67,14 @@ impl Simulation {
         circles: Vec<Circle>,
         update: impl FnMut(&mut Vec<Circle>, &Step) + Send + 'static,
     ) -> Self {
+        let step = Step::default();
         Self {
-            options: Options { title: "Ballstorm".into(), ..Options::default() },
+            options: Options::default(),
+            set: CircleSet::new(),
+            extras: step.extras.clone(),
+            overlay: Overlay::default(),
             count: circles.len(),
-            ticker: Ticker::new(Model { circles, update: Box::new(update), step: Step::default() }),
+            ticker: Ticker::new(Model { circles, update: Box::new(update), step }),
             style: Style::default(),
             background: Color::NIGHT,
             home: Home::Pixels,
@@ -100,7 +98,7 @@ impl Simulation {
         self
     }
 
-    /// Sets the HUD's first language.
+    /// Sets the HUD's first language, in place of the system's.
     pub fn language(mut self, language: Language) -> Self {
         self.options.language = language;
         self
@@ -114,6 +112,12 @@ impl Simulation {
     /// Sets the background.
     pub fn background(self, background: Color) -> Self {
         Self { background, ..self }
+    }
+
+    /// Gives each circle a trail that fades out in this many simulated seconds.
+    pub fn trails(mut self, seconds: f32) -> Self {
+        self.set.trail_seconds = seconds;
+        self
     }
 
     /// Fits the camera to a box in your own units, with y pointing up.
@@ -132,17 +136,17 @@ impl Simulation {
     }
 
     /// Opens the window, and returns when it is closed.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "runner")]
     pub fn run(mut self) -> Result<(), super::WindowError> {
         let options = std::mem::take(&mut self.options);
-        super::run_window(&mut self, &options)
+        super::Window::new(super::WithControls::new(self), options)?.run()
     }
 }
 
 impl App for Simulation {
     fn tick(&mut self, ticks: u32, shell: &mut Shell) {
         shell.set_home(self.home);
-        if !shell.is_live() {
+        if !shell.is_watched() {
             self.ticker.collect(shell);
         }
         if let Some(Model { step, .. }) = self.ticker.edit() {
@@ -163,13 +167,28 @@ impl App for Simulation {
     fn draw(&mut self, canvas: &mut Canvas) {
         if let Some(model) = self.ticker.collect(canvas.shell) {
             (self.count, self.time) = (model.circles.len(), model.step.time);
+            if let Some(overlay) = self.extras.lock().finished.take() {
+                self.overlay = overlay;
+            }
+        }
+        // Blended circles would lag behind the lines that join them.
+        if !self.overlay.marks.is_empty() {
+            self.ticker.snap();
         }
         canvas.shell.set_home(self.home);
         canvas.background(self.background);
         let update = self.ticker.update(canvas.shell);
-        canvas.circles(&self.style, update);
+        canvas.circle_set(&self.set, &self.style, update);
+        self.overlay.draw(canvas);
         let (count, time) = canvas.shell.language.pick(("球数", "时间"), ("Balls", "Time"));
-        canvas.status(format_args!("{count} {}    {time} {:.1} s", self.count, self.time));
+        match &self.overlay.status {
+            Some(status) => canvas.status(status),
+            None => {
+                canvas.status(format_args!("{count} {}    {time} {:.1} s", self.count, self.time))
+            }
+        }
+        #[cfg(feature = "widgets")]
+        self.extras.lock().sliders.draw(canvas);
     }
 
     fn input(&mut self, event: Event, _: &mut Shell) -> bool {
