@@ -131,9 +131,11 @@ fn permissions_to_keep(path: &Path) -> io::Result<Option<fs::Permissions>> {
 /// Waits until the disk has `file`, where the file system can tell. On macOS, network shares cannot.
 fn sync(file: &File) -> io::Result<()> {
     let is_unsupported = |error: &io::Error| {
-        let code = error.raw_os_error().filter(|_| cfg!(unix));
+        #[cfg(unix)]
+        if let Some(libc::ENOTSUP | libc::ENOTTY) = error.raw_os_error() {
+            return true;
+        }
         matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
-            || matches!(code, Some(libc::ENOTSUP | libc::ENOTTY))
     };
     file.sync_all().or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
 }

@@ -43,6 +43,7 @@ impl Folder {
     }
 
     /// Sorted.
+    #[cfg(unix)]
     fn names(&self) -> Vec<String> {
         let entries = std::fs::read_dir(self.0.path()).unwrap();
         let mut names: Vec<_> =

@@ -2,7 +2,6 @@
 
 use crate::Folder;
 use crate::common::fails;
-use std::fs;
 
 const REFUSAL: &str = "an input of this run";
 const TABLE: &str = "x,y,mass\n50,50,1\n90,70,2\n";
@@ -10,7 +9,7 @@ const TABLE: &str = "x,y,mass\n50,50,1\n90,70,2\n";
 #[test]
 #[cfg(unix)]
 fn no_input_is_replaced_by_any_path_or_link() {
-    use std::os::unix::fs::symlink;
+    use std::{fs, os::unix::fs::symlink};
     let folder = Folder::new();
     folder.write("in.csv", TABLE);
     folder.write("scene.toml", "version = 1\n[[balls]]\n");

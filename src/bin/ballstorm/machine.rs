@@ -111,7 +111,7 @@ pub fn check_room_for_driver() -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Refuses a picture, or a film of such, that does not fit in memory, beside `world` if there is one.
+/// Refuses a picture or a film that does not fit in the memory that `world` leaves.
 pub fn check_room_for_picture(
     size_px: UVec2,
     film: Option<FilmKind>,
