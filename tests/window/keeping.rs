@@ -21,6 +21,14 @@ fn drafts(desktop: &Desktop) -> usize {
         .count()
 }
 
+/// Opens the last save, which has auto throw on, and waits until the load is done.
+fn reload(window: &Window) {
+    window.send("key F9 sleep 0.3 key a F5");
+    eventually("the loaded world is saved", || {
+        load_world(save_path(window.desktop), usize::MAX).ok().filter(|world| !world.auto_throw())
+    });
+}
+
 fn signal(name: &str, window: &Window) {
     succeeds(Command::new("sh").args(["-c", &format!("kill -{name} {}", window.process.0.id())]));
 }
@@ -90,7 +98,8 @@ fn at_the_limit_of_memory_every_key_leaves_the_world_running() {
     let most = ball_limit(&mut limited("--balls 50M"));
     let window = desktop.open(&mut limited(&format!("--balls {}", most * 98 / 100)));
     let balls = after(&window, "key v").len();
-    for keys in ["r", "r", "F5 F9", "1", "Up", "c", "Down Up", "Down ctrl+z", "3 1"] {
+    reload(&window);
+    for keys in ["r", "r", "1", "Up", "c", "Down Up", "Down ctrl+z", "3 1"] {
         let world = after(&window, &format!("key {keys} sleep 0.3"));
         assert!(world.len().abs_diff(balls) < 10 && !world.collides(), "{keys}: {}", world.len());
     }
@@ -105,9 +114,10 @@ fn a_ball_takes_no_more_memory_than_the_manual_says() {
     let peak_bytes = |balls: usize| {
         let desktop = Desktop::new(1000, 700);
         let window = desktop.open(&mut desktop.program(&format!("--balls {balls}")));
-        for keys in ["v", "r", "r", "F5 F9"] {
+        for keys in ["v", "r", "r"] {
             assert_eq!(after(&window, &format!("key {keys} sleep 0.3")).len(), balls);
         }
+        reload(&window);
         let status = fs::read_to_string(format!("/proc/{}/status", window.process.0.id())).unwrap();
         let (_, peak) = status.split_once("VmHWM:").unwrap();
         1024 * peak.split_whitespace().next().unwrap().parse::<usize>().unwrap()
