@@ -102,6 +102,7 @@ fn a_line_of_counts_is_a_title() {
             read_with(text, &ReadOptions::default()).unwrap_or_else(|e| panic!("{title}{e}"));
         assert_eq!(places(&data), [[1.5, 2.5], [3.5, 4.5], [5.5, 6.5]], "{title}");
     }
+    assert_eq!(places(&read("My points\n1.5,2.5\n")), [[1.5, 2.5]], "words are a title too");
     let wider = read_with("2 3\n7 1 2\n8 3 4\n", &choosing("c2", "c3")).unwrap();
     assert_eq!(places(&wider), [[1.0, 2.0], [3.0, 4.0]]);
     let long = format!("100000 2\n{}", "1.5 2.5\n".repeat(100_000));

@@ -19,6 +19,7 @@ fn table(header: &str, row: &str) -> String {
 fn a_table_whose_header_names_the_coordinates_opens_with_no_options() {
     for (tool, header, row) in [
         ("pandas", ",0,1", "N,X,Y"),
+        ("pandas, some columns", ",3,7", "N,X,Y"),
         ("pandas, with labels", ",0,1,label", "N,X,Y,7"),
         ("pandas, read and written again", ",Unnamed: 0,0,1", "N,N,X,Y"),
         ("pandas, between spaces", " x y", "N X Y"),

@@ -17,6 +17,8 @@ use memchr::memmem;
 use std::sync::Arc;
 
 const ITEM: &[u8] = b"ITEM:";
+/// LAMMPS writes every row alike, and a series may have a file for each step.
+const SAMPLE_ATOMS: usize = 16;
 
 pub(super) fn is_dump(head: &[u8]) -> bool {
     filled_lines(head).take(8).any(|(_, line)| line.starts_with(ITEM))
@@ -66,8 +68,8 @@ impl<'a> DumpCutter<'a> {
             Some(last) if last.roles().names.written().eq(&items.names) => last.table.clone(),
             _ => {
                 let lines = filled_lines(self.input.peek_lines()?).map(|(_, line)| line);
-                let sample =
-                    Sample::new(lines.take_while(|it| !it.starts_with(ITEM)), Delimiter::Spaces);
+                let atoms = lines.take_while(|line| !line.starts_with(ITEM)).take(SAMPLE_ATOMS);
+                let sample = Sample::new(atoms, Delimiter::Spaces);
                 let names = Names::new(items.names, Dialect::Lammps);
                 let roles = Roles::find(names, &sample, self.request).map_err(on_names)?;
                 Arc::new(Table::new(roles, Delimiter::Spaces, NumberStyle::PLAIN, Vec::new()))

@@ -15,6 +15,8 @@ enum Sign {
 
 use Sign::*;
 
+/// How many lines are searched for signs.
+const TELLING_LINES: usize = 32;
 const OVITO: &str = "export it from OVITO as a LAMMPS dump";
 
 /// The signs of a format, what it is, and what to do.
@@ -47,19 +49,21 @@ const FORMATS: [(&[Sign], &str, &str); 24] = [
 ];
 
 impl Sign {
-    fn is_in(&self, head: &[u8]) -> bool {
-        let mut lines = filled_lines(head).map(|it| it.1).filter(|it| comment_in(it).is_none());
+    fn is_in(&self, head: &[u8], lines: &[&[u8]]) -> bool {
         match *self {
             At(offset, bytes) => head.get(offset..).is_some_and(|rest| rest.starts_with(bytes)),
-            LineStart(bytes) => lines.any(|line| line.starts_with(bytes)),
-            LineEnd(bytes) => lines.any(|line| line.trim_ascii_end().ends_with(bytes)),
+            LineStart(bytes) => lines.iter().any(|line| line.starts_with(bytes)),
+            LineEnd(bytes) => lines.iter().any(|line| line.trim_ascii_end().ends_with(bytes)),
         }
     }
 }
 
 /// Refuses the start of a file that is in a known foreign format, or is not text.
 pub(super) fn check(head: &[u8]) -> Result<(), ReadError> {
-    let known = FORMATS.iter().find(|(signs, ..)| signs.iter().any(|sign| sign.is_in(head)));
+    let lines = filled_lines(head).take(TELLING_LINES).map(|(_, line)| line);
+    let lines: Vec<_> = lines.filter(|line| comment_in(line).is_none()).collect();
+    let known =
+        FORMATS.iter().find(|(signs, ..)| signs.iter().any(|sign| sign.is_in(head, &lines)));
     match known {
         Some((_, format, fix)) => Err(ReadError::new(format!("this is {format}; {fix}"))),
         None if head.windows(4).take(64).any(|it| it == [0; 4]) => Err(not_a_table(head)),

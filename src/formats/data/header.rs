@@ -236,13 +236,12 @@ impl<'a> Head<'a> {
 
         let above = (0..top).rev().take(2).find(|&it| !is_units(lines[it].text, delimiter));
         let named = above.and_then(|header| {
-            Delimiter::ALL.into_iter().find_map(|between_names| {
-                let mut names = names_in(lines[header], between_names);
-                if between_names == delimiter {
-                    self.name_row_names(&mut names, header, delimiter);
-                }
-                (names.len() == width).then_some(names)
-            })
+            let mut names = names_in(lines[header], delimiter);
+            self.name_row_names(&mut names, header, delimiter);
+            // Only a commented header need not use the delimiter of its rows.
+            let others = Delimiter::ALL.into_iter().filter(|_| lines[header].commented);
+            let others = others.map(|other| names_in(lines[header], other));
+            [names].into_iter().chain(others).find(|names| names.len() == width)
         });
         Some(match named {
             Some(names) => Guess { names, delimiter, header: above, body },
@@ -313,17 +312,20 @@ impl<'a> Head<'a> {
         let cells = cells_in(line.text, delimiter);
         let (numbered, named): (Vec<usize>, Vec<usize>) =
             (0..cells.len()).partition(|&at| Reading::of(cells[at].as_bytes()).is_number());
-        let counts_up = numbered.iter().enumerate().all(|(nth, &at)| cells[at] == nth.to_string());
-        if numbered.len() < 2 || !counts_up {
+        if numbered.len() < 2 || !numbered.iter().all(|&at| is_digits(&cells[at])) {
             return false;
         }
         let sample = Sample::new(self.rows_after(index), delimiter);
+        let counts_up = numbered.iter().enumerate().all(|(nth, &at)| cells[at] == nth.to_string());
+        let is_above_floats = numbered[..2].iter().all(|&at| sample.is_written_as_floats(at));
         let is_name = |&column: &usize| {
             Reading::of(cells[column].as_bytes()) == Reading::Text && !sample.holds_text(column)
         };
-        has_index(line.text, delimiter)
-            || named.iter().any(is_name)
-            || numbered[..2].iter().all(|&column| sample.is_written_as_floats(column))
+        if has_index(line.text, delimiter) {
+            counts_up || is_above_floats || sample.counts_rows(0)
+        } else {
+            counts_up && (is_above_floats || named.iter().any(is_name))
+        }
     }
 }
 

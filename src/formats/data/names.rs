@@ -215,11 +215,12 @@ impl Search<'_> {
     /// A copy of a column is no rival, as when pandas writes the index `frame` beside the column
     /// `frame`. Nor are row numbers, which R calls `X`.
     fn only(&self, mut columns: Vec<usize>, option: &str) -> Result<Option<usize>, ReadError> {
-        if columns.iter().any(|&column| !self.sample.counts_rows(column)) {
+        if columns.len() > 1 && columns.iter().any(|&column| !self.sample.counts_rows(column)) {
             columns.retain(|&column| !self.sample.counts_rows(column));
         }
         let Some(&first) = columns.first() else { return Ok(None) };
-        let Some(&rival) = columns.iter().find(|&&it| !self.sample.are_equal(first, it)) else {
+        let Some(&rival) = columns[1..].iter().find(|&&it| !self.sample.are_equal(first, it))
+        else {
             return Ok(Some(first));
         };
         let [one, other] = [first, rival].map(|it| excerpt(&self.names.all[it].written));

@@ -261,6 +261,8 @@ impl Layout for Table {
         let open_end = text.last().is_some_and(|last| !b"\r\n".contains(last));
         let mut findings = Findings { open_end, ..Findings::default() };
         let mut labels = Labels::default();
+        let (has_colors, has_labels) =
+            (self.roles.colors().is_some(), self.roles.labels().is_some());
         let numbers = vec![0.0; self.tasks.len()];
         let mut row = Row { numbers, color: Color::WHITE, label: &[] };
         let mut cursor = Cursor::new(text, self.delimiter);
@@ -305,10 +307,10 @@ impl Layout for Table {
             for &(field, column) in &fields {
                 rows.numbers[field].push(row.numbers[column]);
             }
-            if self.roles.colors().is_some() {
+            if has_colors {
                 rows.colors.push(row.color);
             }
-            if self.roles.labels().is_some() {
+            if has_labels {
                 rows.numbers[Field::Value].push(labels.index_of(row.label, || label_of(row.label)));
             }
         }
