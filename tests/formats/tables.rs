@@ -66,6 +66,7 @@ fn a_bad_value_gets_its_line_and_column() {
         ("x;y\n1,5;1.234\n", 2, 2, "may mean 1.234 or 1234"),
         ("name,x,y\na,1,2\nTotal,1,2\n", 3, 1, "a row of totals"),
         ("x,y\n1,2,3\n4,5,6\n", 2, 3, "expected 2 values, but the row has 3"),
+        ("id x y\n1 .5 .5 .5\n2 .5 .5 .5\n", 2, 4, "expected 3 values, but the row has 4"),
         ("1 2\n3 4\n5\n6 7\n", 3, 2, "expected 2 values, but the row has 1"),
         ("1 oops\n1 2\n3 4\n", 1, 2, "`oops`"),
     ] {
@@ -176,6 +177,8 @@ fn options_choose_columns_and_settle_doubts() {
         size: Some(Size::Radii(r.into())),
         ..Default::default()
     };
+    let under_a_remark = "# x and y\nr x y\n0.25 1.5 -2\n3 1234.5 4\n";
+    assert_eq!(balls(&read_with(under_a_remark, &choose(["x", "y", "r"])).unwrap()), TWO);
     let rows = "0.25 1.5 -2\n3 1234.5 4\n";
     assert_eq!(balls(&read_with(rows, &choose(["c2", "c3", "c1"])).unwrap()), TWO);
     for choice in [["lon", "LAT", "size"], ["c2", "c3", "c1"]] {

@@ -30,6 +30,7 @@ fn a_table_whose_header_names_the_coordinates_opens_with_no_options() {
         ("R's write.table", r#""x" "y" "kind""#, r#""7N" X Y "a b""#),
         ("R's write.table, of a matrix", r#""V1" "V2""#, r#""N" X Y"#),
         ("R's write.table, with no quotes", "x\ty", "N\tX\tY"),
+        ("R's write.table, of some rows", "x\ty", "7N\tX\tY"),
         ("R, with units", r#""x..m.","y..m.""#, "X,Y"),
         ("ParaView", r#""radius","Points:0","Points:1","Points:2""#, "1,X,Y,0"),
         ("ParaView's sheet", "Point ID,Points_0,Points_1,Points_2,Points_Magnitude", "N,X,Y,0,9"),

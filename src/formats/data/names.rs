@@ -104,8 +104,8 @@ impl Name {
 pub(super) struct Names {
     pub all: Vec<Name>,
     pub dialect: Dialect,
-    /// Names from a header's other rows, each with its column. Only options use them.
-    aliases: Vec<(usize, Name)>,
+    /// The header's other rows. Only options use them.
+    aliases: Vec<Vec<Name>>,
 }
 
 impl Names {
@@ -114,9 +114,12 @@ impl Names {
         Self { all, dialect, aliases: Vec::new() }
     }
 
-    pub fn add_aliases(&mut self, row: Vec<String>) {
-        let names = row.into_iter().map(|name| Name::new(name, self.dialect));
-        self.aliases.extend(names.take(self.all.len()).enumerate());
+    /// A row of another width is a title, and is passed over.
+    pub fn add_aliases(&mut self, row: &[String]) {
+        if row.len() == self.len() {
+            self.aliases
+                .push(row.iter().map(|name| Name::new(name.clone(), self.dialect)).collect());
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -132,21 +135,28 @@ impl Names {
     }
 
     /// The columns that answer to an option's value: to the letter if any does, else by key.
+    /// Aliases count only if no name answers.
     pub fn answering(&self, choice: &str) -> Vec<usize> {
-        let exact = self.matching(|name| name.written == choice);
         let key = Name::new(choice.into(), self.dialect).key;
-        if exact.is_empty() { self.matching(|name| name.key == key) } else { exact }
+        let in_row = |row: &Vec<Name>| {
+            let columns = || 0..row.len();
+            let exact: Vec<usize> = columns().filter(|&at| row[at].written == choice).collect();
+            if exact.is_empty() {
+                columns().filter(|&at| row[at].key == key).collect()
+            } else {
+                exact
+            }
+        };
+        self.rows().map(in_row).find(|columns| !columns.is_empty()).unwrap_or_default()
     }
 
     /// Whether any row of the header calls `column` so, in any letter case.
     pub fn is_written(&self, column: usize, text: &str) -> bool {
-        self.matching(|name| name.written.eq_ignore_ascii_case(text)).contains(&column)
+        self.rows().any(|row| row[column].written.eq_ignore_ascii_case(text))
     }
 
-    fn matching(&self, matches: impl Fn(&Name) -> bool) -> Vec<usize> {
-        let aliases = self.aliases.iter().map(|(column, name)| (*column, name));
-        let names = self.all.iter().enumerate().chain(aliases);
-        names.filter(|(_, name)| matches(name)).map(|(column, _)| column).collect()
+    fn rows(&self) -> impl Iterator<Item = &Vec<Name>> {
+        [&self.all].into_iter().chain(&self.aliases)
     }
 
     /// How an option can name a column, with no need for quotes.
@@ -155,7 +165,7 @@ impl Names {
         let is_plain = written.starts_with(char::is_alphabetic)
             && written.chars().all(|letter| letter.is_alphanumeric() || "_-.:".contains(letter))
             && excerpt(written) == *written
-            && self.answering(written).iter().all(|&it| it == column);
+            && self.answering(written) == [column];
         if is_plain { written.clone() } else { format!("c{}", column + 1) }
     }
 
