@@ -22,6 +22,8 @@ use crate::formats::ReadError;
 const MOST_HEADER_ROWS: usize = 4;
 /// How many lines that name coordinates are compared with the rows below them.
 const MOST_TRIES: usize = 32;
+/// One of this many rows below a header must fit it.
+const ROWS_TO_FIT: usize = 3;
 /// A title such as `x and y` has as many words as many a header.
 const PROSE: [&str; 7] = ["and", "vs", "vs.", "versus", "against", "over", "of"];
 
@@ -95,7 +97,7 @@ impl Head<'_> {
         let is_header = |index: &usize| self.readings(*index, request).next().is_some();
         let fitting = |index: usize| {
             let below = (index + 1..lines.len()).filter(|&at| !lines[at].commented);
-            let below = below.take(MOST_HEADER_ROWS).take_while(|at| !is_header(at));
+            let below = below.take(ROWS_TO_FIT).take_while(|at| !is_header(at));
             let rows: Vec<&[u8]> = below.map(|at| lines[at].text).collect();
             self.readings(index, request).find_map(|mut guess| {
                 self.name_row_names(&mut guess.names, index, guess.delimiter);

@@ -46,14 +46,14 @@ struct Parsed {
     first_atom: Option<Atom>,
 }
 
-fn parse(Chunk { taken, layout, .. }: &Chunk) -> Result<Parsed, ReadError> {
+fn parse(Chunk { taken, layout, .. }: &Chunk, files: usize) -> Result<Parsed, ReadError> {
     let (mut rows, findings) = layout.parse(&taken.bytes, taken.line)?;
     rows.project(layout.roles());
-    let in_dump = layout.roles().names.dialect == Dialect::Lammps;
+    let may_be_piece = files > 1 && layout.roles().names.dialect == Dialect::Lammps;
     Ok(Parsed {
         frames: rows.take_frames(),
         extent: rows.extent(rows.len()),
-        first_atom: if in_dump { Atom::least_in(&rows) } else { None },
+        first_atom: if may_be_piece { Atom::least_in(&rows) } else { None },
         rows,
         findings,
     })
@@ -85,7 +85,7 @@ pub(super) fn scan(
         let next = rayon::in_place_scope(|scope| {
             scope.spawn(|_| {
                 let each = batch.chunks.par_iter().with_max_len(1);
-                each.map(|(_, chunk)| parse(chunk)).collect_into_vec(&mut parsed);
+                each.map(|(_, chunk)| parse(chunk, files.len())).collect_into_vec(&mut parsed);
             });
             if batch.failure.is_none() { chunks.batch() } else { Batch::default() }
         });

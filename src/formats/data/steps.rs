@@ -3,7 +3,10 @@
 //! With `%` in a dump's name, each processor writes its own atoms to its own file. Those pieces make
 //! one frame. But a restarted run repeats a step with the same atoms, and that is a frame of its own.
 
-use super::{field::Field, rows::Rows};
+use super::{
+    field::Field,
+    rows::{Rows, Span},
+};
 use std::collections::{HashMap, HashSet};
 
 /// One time step in one file.
@@ -31,7 +34,7 @@ impl Atom {
         let position = |row: usize| Field::COORDINATES.map(|field| bits(row, field));
         match &rows.numbers[Field::Id][..] {
             [] => (0..rows.len()).map(position).min().map(Self::At),
-            ids => ids.iter().map(|&id| id as i64).min().map(Self::Id),
+            ids => Some(Self::Id(Span::of_column(ids).0 as i64)),
         }
     }
 }
