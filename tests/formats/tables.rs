@@ -40,6 +40,7 @@ fn files_as_people_save_them_read_like_the_clean_one() {
         "color,r,y,x\n#ff0000,0.25,-2,1.5\n# a remark\n#0f0,3,4,1234.5\n",
         "x,y,r,\"long\nname\"\n1.5,-2,0.25,\"a\nb\"\nx,y,r,\"long\nname\"\n1234.5,4,3,c\n",
         "\"long\r\nname\";x;\"y\r\n(m)\";r\r\na;1.5;-2;0.25\r\nb;1234.5;4;3\r\n",
+        "x y r q\n(m) (m) ly s\n1.5 -2 0.25 0\n1234.5 4 3 0\n",
         "2\nx y r\n1.5 -2 0.25\n1234.5 4 3\n",
         "x y r\n2\n1.5 -2 0.25\n1234.5 4 3\n",
         "x,y,r\n\n1.5,-2,0.25\n\n\n1234.5,4,3\n\n",
@@ -104,11 +105,12 @@ fn a_line_of_counts_is_a_title() {
         assert_eq!(places(&data), [[1.5, 2.5], [3.5, 4.5], [5.5, 6.5]], "{title}");
     }
     assert_eq!(places(&read("My points\n1.5,2.5\n")), [[1.5, 2.5]], "words are a title too");
+    assert_eq!(frame_sizes(&read("3 2\n1 2\n3 4\n5 6\n")), [3], "rows, then columns");
     let wider = read_with("2 3\n7 1 2\n8 3 4\n", &choosing("c2", "c3")).unwrap();
     assert_eq!(places(&wider), [[1.0, 2.0], [3.0, 4.0]]);
     let long = format!("100000 2\n{}", "1.5 2.5\n".repeat(100_000));
     assert_eq!(frame_sizes(&read(long)), [100_000]);
-    for rows in ["0 0\n0.5 0.25\n1.5 2.25\n", "2 2\n3 4\n5 6\n"] {
+    for rows in ["0 0\n0.5 0.25\n1.5 2.25\n", "2 7\n3 4\n5 6\n"] {
         assert_eq!(frame_sizes(&read(rows)), [3], "whole numbers may be a row");
     }
 }

@@ -126,10 +126,10 @@ pub(super) fn has_index(line: &[u8], delimiter: Delimiter) -> bool {
 pub(super) fn is_units(line: &[u8], delimiter: Delimiter) -> bool {
     let is_unit = |cell: &&String| *cell == "-" || cell.starts_with(['(', '[']) || is_unit(cell);
     let cells = cells_in(line, delimiter);
-    let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
-    let units = cells.iter().filter(is_unit).count();
-    // `x (m) y (m)` between spaces has as many names as units.
-    units >= 2 && (delimiter != Delimiter::Spaces || 2 * units > filled)
+    // Between spaces, `x (m) y (m)` has units only in every second cell.
+    let follow_names =
+        delimiter == Delimiter::Spaces && !cells.iter().step_by(2).any(|it| is_unit(&it));
+    cells.iter().filter(is_unit).count() >= 2 && !follow_names
 }
 
 /// The text of each cell, less empty ones at the end.

@@ -84,7 +84,13 @@ impl Head<'_> {
         if is_integers && cells.len() != width {
             return true;
         }
-        // A line as wide as the rows must be unlike them, and give their number.
+        if let [rows, columns] = words[..]
+            && columns.parse() == Ok(width)
+            && self.is_row_count(index, rows)
+        {
+            return true;
+        }
+        // Any other line must be unlike the rows, and give their number.
         let sample = Sample::new(self.rows_after(index), delimiter);
         let is_unlike = |(column, cell): (usize, &String)| {
             let is_text = Reading::of(cell.as_bytes()) == Reading::Text;
