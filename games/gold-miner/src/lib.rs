@@ -1,0 +1,3 @@
+//! Gold Miner: fish for treasure with a swinging hook, alone or against two others.
+
+pub mod rules;

@@ -1,0 +1,3 @@
+//! The `gold-miner` program.
+
+fn main() {}
