@@ -2,8 +2,9 @@
 //!
 //! | You want | Start at | Feature |
 //! | --- | --- | --- |
-//! | A window, camera and recording for your own circles | `Simulation` | `window` |
-//! | Your own HUD and controls in that window | `app::App` | `window` |
+//! | A window, camera and recording for your own circles | `Simulation` | `runner` |
+//! | Your own HUD, or a whole game: sprites, text, and every key | `app::App`, `app::Window` | `runner` |
+//! | Sliders, buttons and text boxes | `app::Canvas::ui` | `widgets` |
 //! | Circles inside your own wgpu or egui pass | [`render::CircleRenderer`] | none |
 //! | A picture with no display | [`target::Offscreen`] | none |
 //! | The physics, with no GPU | [`sim::World`] | none |
@@ -18,10 +19,13 @@ mod circle;
 mod color;
 mod descriptors;
 mod error_scope;
-#[cfg(feature = "formats")]
+#[cfg(feature = "pictures")]
 pub mod formats;
 mod picture;
 pub mod render;
+#[cfg(feature = "sandbox")]
+#[doc(hidden)]
+pub mod sandbox;
 #[cfg(feature = "formats")]
 pub mod scene;
 pub mod sim;

@@ -16,7 +16,7 @@ mod frame;
 mod gpu_timer;
 mod headless;
 mod input;
-#[cfg(feature = "formats")]
+#[cfg(feature = "pictures")]
 mod record;
 mod shell;
 mod simulation;
@@ -34,7 +34,7 @@ pub use canvas::{Canvas, CircleSet, PANEL_COLOR, TEXT_COLOR};
 pub use controls::WithControls;
 pub use headless::Headless;
 pub use input::{Button, Event, Input, Key, Modifiers};
-#[cfg(feature = "formats")]
+#[cfg(feature = "pictures")]
 pub use record::RecordError;
 pub use shell::Shell;
 pub use simulation::{Simulation, Step};

@@ -1,4 +1,4 @@
-//! Scenes: TOML files that describe a world, and the options that override them.
+//! Scenes: TOML files that describe a world, the options that override them, and saves.
 //!
 //! ```
 //! use ballstorm::scene::{Overrides, Scene};
@@ -13,10 +13,12 @@ mod built_in;
 mod error;
 mod overrides;
 mod parse;
+mod save;
 
 pub use built_in::{BUILT_IN, BuiltIn};
 pub use error::SceneError;
 pub use overrides::Overrides;
+pub use save::{SaveError, SaveProblem, load_world, save_world};
 
 use crate::sim::{MAX_BALLS, Setup, World};
 use std::{fs::File, io, io::Read, path::Path};

@@ -57,7 +57,7 @@ fn a_panic_in_the_function_reaches_the_caller() {
 }
 
 #[test]
-#[cfg(feature = "formats")]
+#[cfg(feature = "pictures")]
 fn a_recording_keeps_time() {
     let folder = tempfile::tempdir().unwrap();
     let slide =

@@ -25,7 +25,7 @@ fn sources(folder: &Path) -> String {
 #[test]
 fn the_embedded_font_has_every_character_of_the_hud() {
     let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let words = sources(&src.join("app")) + &sources(&src.join("bin"));
+    let words = ["app", "bin", "sandbox"].map(|folder| sources(&src.join(folder))).concat();
     let characters: std::collections::BTreeSet<char> =
         words.chars().filter(|c| !c.is_control()).collect();
     assert!(characters.contains(&'球') && characters.len() > 200);

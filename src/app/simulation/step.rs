@@ -14,7 +14,8 @@ pub struct Step {
     pub dt: f32,
     /// The simulated seconds before this tick.
     pub time: f64,
-    /// The world's size: the window's in logical pixels, unless [`Simulation::world`] was given.
+    /// The world's size: the window's in logical pixels, unless
+    /// [`Simulation::world`](super::Simulation::world) was given.
     pub size: Vec2,
     /// The pointer in world units, if it is over the window.
     pub pointer: Option<Vec2>,

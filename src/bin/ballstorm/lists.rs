@@ -2,8 +2,9 @@
 
 use crate::cli::Cli;
 use crate::failure::{note, print, wrong_call};
-use crate::{machine, sandbox};
+use crate::machine;
 use ballstorm::app::Language;
+use ballstorm::sandbox;
 use ballstorm::scene::BUILT_IN;
 use ballstorm::target::Gpu;
 use clap::CommandFactory;

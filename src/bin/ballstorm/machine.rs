@@ -1,8 +1,8 @@
 //! What this machine has and holds.
 
-use crate::sandbox::{BallLimit, Memory, SaveFolder, running_bytes_a_ball};
 use ballstorm::UVec2;
 use ballstorm::formats::FilmKind;
+use ballstorm::sandbox::{BallLimit, Memory, SaveFolder, running_bytes_a_ball};
 use ballstorm::sim::World;
 use indicatif::DecimalBytes;
 use std::sync::LazyLock;

@@ -11,7 +11,6 @@ mod machine;
 mod play;
 mod progress;
 mod render;
-mod sandbox;
 mod scene_options;
 mod signals;
 mod values;

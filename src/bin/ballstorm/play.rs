@@ -1,10 +1,10 @@
 //! The sandbox in a window.
 
 use crate::cli::Shared;
-use crate::machine;
-use crate::sandbox::{Host, Sandbox};
 use crate::scene_options::SceneOptions;
+use crate::{failure, machine};
 use ballstorm::app::{self, Options, WindowError};
+use ballstorm::sandbox::{Host, Sandbox};
 
 #[derive(Debug, Default, PartialEq, clap::Args)]
 pub struct PlayOptions {
@@ -25,10 +25,15 @@ pub fn run(options: &PlayOptions, shared: &Shared) -> anyhow::Result<()> {
         saves.clear_drafts();
     }
     let shell = Options { vsync: !options.no_vsync, ..shared.shell_options(world.window_size()) };
-    let mut sandbox = Sandbox::new(world, Host { launch: scene, memory, saves });
-    let outcome = app::run_window(&mut sandbox, &shell);
-    sandbox.close();
-    match outcome {
+    let host = Host {
+        seed: scene.seed.unwrap_or(0),
+        auto_throw: !scene.classic,
+        first_scene: scene.into_first_scene(),
+        memory,
+        saves,
+        tell: |text| failure::note(text),
+    };
+    match app::run_window(&mut Sandbox::new(world, host), &shell) {
         Err(error @ WindowError::NoDisplay(_)) => {
             let given = given_options();
             let scene = if options.scene.names_a_world() { "" } else { " --scene sandbox" };

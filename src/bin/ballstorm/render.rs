@@ -3,11 +3,11 @@
 use crate::cli::Shared;
 use crate::export::{self, FilmOptions};
 use crate::failure::wrong_call;
-use crate::sandbox::Sandbox;
 use crate::scene_options::{SceneOptions, run_ticks};
 use crate::{machine, values};
 use ballstorm::app::Headless;
 use ballstorm::formats::{self, Output};
+use ballstorm::sandbox::Sandbox;
 use std::path::{Path, PathBuf};
 
 const DEFAULT_SECONDS: f64 = 10.0;
@@ -64,8 +64,13 @@ pub fn run(options: &RenderOptions, shared: &Shared) -> anyhow::Result<()> {
     let size_px = headless.shell.view().size_px;
     machine::check_room_for_picture(size_px, kind, Some(&world))?;
     let mut sandbox = Sandbox::offscreen(world, &mut headless, options.hud);
+    let lead_in = |sandbox: &mut Sandbox| {
+        if let Some(world) = sandbox.world_mut() {
+            run_ticks(world, options.ticks);
+        }
+    };
     let Some(kind) = kind else {
-        sandbox.run_ticks(options.ticks);
+        lead_in(&mut sandbox);
         return Ok(formats::write_png(out, &headless.picture(&mut sandbox)?)?);
     };
 
@@ -75,7 +80,7 @@ pub fn run(options: &RenderOptions, shared: &Shared) -> anyhow::Result<()> {
     film.write(out, kind, size_px, length, |frame| {
         // The first ticks have waited until the film was known to be writable.
         if next_frame == 0 {
-            sandbox.run_ticks(options.ticks);
+            lead_in(&mut sandbox);
         }
         // The frames before a range are not drawn, but their ticks must run.
         for passed in next_frame..=frame {

@@ -1,9 +1,9 @@
 //! The options that describe a world.
 
-use crate::sandbox::BallLimit;
 use crate::{progress, values};
 use ballstorm::UVec2;
 use ballstorm::formats;
+use ballstorm::sandbox::{self, BallLimit, FirstScene};
 use ballstorm::scene::{Overrides, Scene};
 use ballstorm::sim::{Command, MAX_GRAVITY, RadiusRange, Start, World};
 use std::path::{Path, PathBuf};
@@ -89,6 +89,16 @@ impl SceneOptions {
         self.scene.as_deref().unwrap_or("sandbox")
     }
 
+    /// How to build this scene again, unless it is a save.
+    pub fn into_first_scene(self) -> Option<FirstScene> {
+        if self.load.is_some() {
+            return None;
+        }
+        let name = self.scene_name().into();
+        let build = move |size, limit| Ok(Self { size: Some(size), ..self.clone() }.build(limit)?);
+        Some(FirstScene { name, build: Box::new(build) })
+    }
+
     /// The files that building may read.
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
         let scene = self.scene.as_deref().map(Path::new);
@@ -97,7 +107,7 @@ impl SceneOptions {
 
     pub fn build(&self, limit: BallLimit) -> anyhow::Result<World> {
         let mut world = match &self.load {
-            Some(save) => resume(save, limit)?,
+            Some(save) => sandbox::resume::<anyhow::Error>(save, limit)?,
             None => self.build_scene(limit)?,
         };
         if world.is_classic() && (self.restitution.is_some() || self.friction.is_some()) {
@@ -143,14 +153,6 @@ fn read_start(path: &Path, ball_limit: usize) -> anyhow::Result<Start> {
         PIPED.get_or_init(|| start.clone());
     }
     Ok(start)
-}
-
-/// Opens a save, unless it has too many balls.
-pub fn resume(path: &Path, limit: BallLimit) -> anyhow::Result<World> {
-    let mut world = formats::load_world(path, limit.passing)?;
-    limit.admit(world.len(), world.collides())?;
-    world.apply(Command::SetBallLimit(limit.get(world.collides())))?;
-    Ok(world)
 }
 
 /// Runs the ticks that come before a picture or a measurement.

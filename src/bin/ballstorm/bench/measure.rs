@@ -1,11 +1,11 @@
 //! Times whole frames of one world.
 
 use super::report::{Measurement, Spread, System};
-use crate::sandbox::{BallLimit, Sandbox};
 use crate::scene_options::run_ticks;
 use crate::{machine, progress};
 use ballstorm::app::{Headless, Options};
 use ballstorm::render::Method;
+use ballstorm::sandbox::{BallLimit, Sandbox};
 use ballstorm::sim::World;
 use std::time::{Duration, Instant};
 
@@ -60,7 +60,8 @@ impl Bench {
         // Drivers compile and allocate on first use.
         let (started, mut peak_memory_bytes) = (Instant::now(), 0);
         for _ in (0..3).take_while(|&nth| nth == 0 || started.elapsed() < Duration::from_secs(2)) {
-            sandbox.run_ticks(0);
+            // As if it had changed, so that each of these frames uploads.
+            sandbox.world_mut();
             self.headless.draw(&mut sandbox)?;
             self.headless.gpu().wait()?;
             peak_memory_bytes = machine::resident_bytes().max(peak_memory_bytes);

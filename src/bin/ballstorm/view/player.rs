@@ -2,9 +2,9 @@
 //! nor the GPU.
 
 use ballstorm::DVec2;
+use ballstorm::app::Worker;
 use ballstorm::formats::{Frame, ReadError, Trajectory};
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::Duration;
 
 /// A frame, and the origin of its positions.
@@ -18,7 +18,6 @@ struct Fetch {
     request: Request,
     /// Whether nobody has asked for this frame yet.
     is_guess: bool,
-    result: Receiver<Result<Frame, ReadError>>,
 }
 
 pub struct Player {
@@ -27,12 +26,13 @@ pub struct Player {
     /// The latest frame to arrive, and its number.
     pub shown: Option<(usize, Frame)>,
     fetch: Option<Fetch>,
+    worker: Worker<Result<Frame, ReadError>>,
 }
 
 impl Player {
     pub fn new(data: Trajectory, frame: usize) -> Self {
         let wanted = Request { frame, origin: DVec2::ZERO };
-        Self { data: Arc::new(data), wanted, shown: None, fetch: None }
+        Self { data: Arc::new(data), wanted, shown: None, fetch: None, worker: Worker::new() }
     }
 
     pub fn is_behind(&self) -> bool {
@@ -46,20 +46,14 @@ impl Player {
         let mut changed = false;
         while self.is_behind() {
             let fetch = self.fetch.take().unwrap_or_else(|| self.start(self.wanted, false));
-            match fetch.result.recv_timeout(patience) {
-                // A frame that the user scrubbed past is still nearer than the one on show.
-                Ok(frame) if fetch.request == self.wanted || !fetch.is_guess => {
-                    self.shown = Some((fetch.request.frame, frame?));
-                    changed = true;
-                }
-                Ok(_) => {}
-                Err(RecvTimeoutError::Timeout) => {
-                    self.fetch = Some(fetch);
-                    break;
-                }
-                Err(RecvTimeoutError::Disconnected) => {
-                    panic!("the thread that reads frames failed")
-                }
+            let Some(frame) = self.worker.collect(patience) else {
+                self.fetch = Some(fetch);
+                break;
+            };
+            // A frame that the user scrubbed past is still nearer than the one on show.
+            if fetch.request == self.wanted || !fetch.is_guess {
+                self.shown = Some((fetch.request.frame, frame?));
+                changed = true;
             }
         }
         Ok(changed)
@@ -72,9 +66,9 @@ impl Player {
         }
     }
 
-    fn start(&self, request: Request, is_guess: bool) -> Fetch {
-        let (data, (sender, result)) = (Arc::clone(&self.data), sync_channel(1));
-        std::thread::spawn(move || sender.send(data.frame_around(request.frame, request.origin)));
-        Fetch { request, is_guess, result }
+    fn start(&mut self, request: Request, is_guess: bool) -> Fetch {
+        let data = Arc::clone(&self.data);
+        self.worker.start(move || data.frame_around(request.frame, request.origin));
+        Fetch { request, is_guess }
     }
 }

@@ -1,8 +1,8 @@
 //! The folder of saves. The newest is `quick.save`, and those before it are `earlier/N.save`, where
 //! N rises. They have a folder of their own so that no copy that a user made is ever removed.
 
-use ballstorm::formats::{self, WriteError};
-use ballstorm::sim::World;
+use crate::formats::{self, WriteError};
+use crate::sim::World;
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -46,7 +46,7 @@ impl SaveFolder {
         self.clear_drafts();
         fs::create_dir_all(&self.0).map_err(|cause| WriteError::new(&self.0, cause))?;
         self.keep_newest().map_err(|cause| WriteError::new(&self.earlier_folder(), cause))?;
-        formats::save_world(self.newest(), world)?;
+        crate::scene::save_world(self.newest(), world)?;
         for number in self.earlier_numbers().into_iter().skip(SAVES_KEPT - 1) {
             // One that will not go now is tried again after the next save.
             _ = fs::remove_file(self.earlier(number));

@@ -1,34 +1,27 @@
-//! The sandbox: a world, driven by the shell.
+//! The sandbox as an app, for the program and for a web page. It is not part of the stable API.
 
 mod action;
 mod controls;
 mod game;
 mod history;
+mod host;
 mod memory;
 mod saves;
 #[cfg(test)]
 mod tests;
 mod wording;
 
+pub use host::{AnyError, FirstScene, Host, resume};
 pub use memory::{BallLimit, Memory, running_bytes_a_ball};
-pub use saves::SaveFolder;
+pub use saves::{Save, SaveFolder};
 pub use wording::age;
 
-use crate::scene_options::{SceneOptions, run_ticks};
+use crate::app::{App, Canvas, Event, Headless, HelpLine, Home, Language, Shell, Ticker};
+use crate::render::{RenderError, Shape, Style};
+use crate::sim::{Look, Obstacle, Tool, World};
+use crate::{Color, DVec2, Vec2};
 use action::{Action, Reply};
-use ballstorm::app::{App, Canvas, Event, Headless, HelpLine, Home, Language, Shell, Ticker};
-use ballstorm::render::{RenderError, Shape, Style};
-use ballstorm::sim::{Look, Obstacle, Tool, World};
-use ballstorm::{Color, DVec2, Vec2};
 use game::Game;
-
-/// What the program around a sandbox gives it.
-pub struct Host {
-    /// The options that the first world was built from.
-    pub launch: SceneOptions,
-    pub memory: Memory,
-    pub saves: Option<SaveFolder>,
-}
 
 pub struct Sandbox {
     ticker: Ticker<Game>,
@@ -81,40 +74,20 @@ impl Sandbox {
 
     /// A sandbox that nobody steers. Its crosshair rests in the middle.
     pub fn offscreen(world: World, headless: &mut Headless, hud: bool) -> Self {
-        let host =
-            Host { launch: SceneOptions::default(), memory: Memory::unlimited(), saves: None };
-        let mut sandbox = Self::new(world, host);
+        let mut sandbox = Self::new(world, Host::default());
         headless.shell.hud = hud;
         headless.send(&mut sandbox, Event::Pointer(Some(headless.shell.view().size() / 2.0)));
         sandbox
     }
 
-    /// Ticks on this thread. With none, it only makes the next frame upload the balls again.
-    pub fn run_ticks(&mut self, ticks: u64) {
-        if let Some(game) = self.ticker.edit()
-            && ticks > 0
-        {
-            run_ticks(&mut game.world, ticks);
-        }
+    /// The world for changing, once its tick has ended. The next frame uploads the balls again.
+    pub fn world_mut(&mut self) -> Option<&mut World> {
+        self.ticker.wait().map(|game| &mut game.world)
     }
 
     /// The world, unless it is away on a tick.
     pub fn world(&self) -> Option<&World> {
         self.ticker.state().map(|game| &game.world)
-    }
-
-    /// Finishes a save that was asked for just before the window closed.
-    pub fn close(self) {
-        if (self.saving || self.actions.contains(&Action::Save))
-            && let Some(mut game) = self.ticker.finish()
-        {
-            game.carry_out(self.actions, Language::English);
-            for reply in game.replies {
-                if let Reply::Notice(text) = reply {
-                    crate::failure::note(text);
-                }
-            }
-        }
     }
 
     /// Collects the world, and lets it act on the user's input.
@@ -211,6 +184,20 @@ impl App for Sandbox {
 
     fn input(&mut self, event: Event, shell: &mut Shell) -> bool {
         self.steer(event, shell)
+    }
+
+    /// Finishes a save that was asked for just before.
+    fn closing(&mut self) {
+        if (self.saving || self.actions.contains(&Action::Save))
+            && let Some(game) = self.ticker.wait()
+        {
+            game.carry_out(std::mem::take(&mut self.actions), Language::English);
+            for reply in game.replies.drain(..) {
+                if let Reply::Notice(text) = reply {
+                    (game.host.tell)(&text);
+                }
+            }
+        }
     }
 
     fn tick_rate(&self) -> f32 {

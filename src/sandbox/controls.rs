@@ -1,11 +1,11 @@
 //! Which key or button means which action.
 
 use super::{Sandbox, action::Action};
-use ballstorm::Color;
-use ballstorm::app::{Button, Canvas, Event, Key, Shell};
-use ballstorm::render::Shape;
-use ballstorm::scene::BUILT_IN;
-use ballstorm::sim::{Command, Hand, Tool};
+use crate::Color;
+use crate::app::{Button, Canvas, Event, Key, Shell};
+use crate::render::Shape;
+use crate::scene::BUILT_IN;
+use crate::sim::{Command, Hand, Tool};
 
 /// Tools reach this far on screen, in logical pixels, at every zoom.
 const BLAST_REACH: f32 = 180.0;

@@ -1,8 +1,9 @@
 //! The sandbox's words, in both languages.
 
+use super::AnyError;
 use super::game::NoRoom;
-use ballstorm::app::{HelpLine, Language, Phrase};
-use ballstorm::sim::SimError;
+use crate::app::{HelpLine, Language, Phrase};
+use crate::sim::SimError;
 use std::fmt::{self, Display};
 use std::path::Path;
 use std::time::Duration;
@@ -105,7 +106,7 @@ pub fn age(language: Language, age: Duration) -> String {
 }
 
 /// Why an action was not carried out. Rare causes keep their English message.
-pub fn refusal(language: Language, error: &anyhow::Error) -> String {
+pub fn refusal(language: Language, error: &AnyError) -> String {
     match (language, error.downcast_ref()) {
         (Language::Chinese, Some(SimError::TooManyBalls { limit, .. })) => {
             format!("已达上限：这台电脑最多容纳 {limit} 个球")

@@ -4,7 +4,7 @@
 //! world before it. The methods that take the running world count its steps too.
 
 use super::memory::STORED_BYTES_A_BALL;
-use ballstorm::sim::World;
+use crate::sim::World;
 use std::collections::VecDeque;
 
 const MOST_WORLDS: usize = 64;

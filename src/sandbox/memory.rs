@@ -1,6 +1,6 @@
 //! What balls cost in memory, and how much of it a sandbox may use.
 
-use ballstorm::sim::{SimError, World};
+use crate::sim::{SimError, World};
 
 /// The renderer's buffers, staging memory for two frames, the positions kept for blending, and
 /// colours by speed. A test of the window holds this to what is really used.

@@ -6,7 +6,7 @@
 
 mod v1;
 
-use super::{WriteError, write_whole};
+use crate::formats::{WriteError, write_whole};
 use crate::sim::World;
 use flate2::CrcWriter;
 use std::fs::File;

@@ -3,14 +3,11 @@
 
 use super::game::Game;
 use super::history::Shelved;
-use super::memory::{BallLimit, STORED_BYTES_A_BALL};
-use super::{SaveFolder, wording};
-use crate::scene_options::{SceneOptions, resume};
-use anyhow::Context;
-use ballstorm::app::Language;
-use ballstorm::scene::Scene;
-use ballstorm::sim::{Command, Rules, SimError, World};
-use ballstorm::{UVec2, Vec2};
+use super::memory::STORED_BYTES_A_BALL;
+use super::{AnyError, SaveFolder, resume, wording};
+use crate::app::Language;
+use crate::sim::{Command, SimError, World};
+use crate::{UVec2, Vec2};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
@@ -51,41 +48,7 @@ impl From<Command> for Action {
 }
 
 /// What to tell the user, if anything.
-type Outcome = anyhow::Result<Option<String>>;
-
-fn is_first_scene(name: &str, launch: &SceneOptions) -> bool {
-    launch.load.is_none() && launch.scene_name().eq_ignore_ascii_case(name)
-}
-
-/// The first scene comes back as it was asked for, and the others as they were written.
-fn build_scene(
-    name: &str,
-    launch: &SceneOptions,
-    window: Vec2,
-    limit: BallLimit,
-) -> anyhow::Result<World> {
-    let options = if is_first_scene(name, launch) {
-        launch.clone()
-    } else {
-        let scene = Scene::find(name)?;
-        let setup = scene.setup();
-        // Only the classic rules suit a world of any size; the camera fits the others.
-        let world =
-            (setup.world.is_none() && setup.rules != Rules::Classic).then_some(setup.window);
-        SceneOptions {
-            scene: Some(name.into()),
-            world,
-            seed: launch.seed,
-            classic: launch.classic,
-            ..Default::default()
-        }
-        .for_window()
-    };
-    let size = Some(window.as_uvec2().max(UVec2::ONE));
-    let mut world = SceneOptions { size, ..options }.build(limit)?;
-    world.apply(Command::Resize(window))?;
-    Ok(world)
-}
+type Outcome = Result<Option<String>, AnyError>;
 
 impl Game {
     pub fn carry_out(&mut self, actions: Vec<Action>, language: Language) {
@@ -169,16 +132,17 @@ impl Game {
 
     fn change_scene(&mut self, name: &str, window: Vec2, language: Language) -> Outcome {
         // The other scenes are small.
-        let is_first = is_first_scene(name, &self.host.launch);
+        let is_first = self.host.first_scene_named(name).is_some();
         self.make_room_for_world(if is_first { self.first_scene_bytes } else { 0 })?;
-        let world = build_scene(name, &self.host.launch, window, self.host.memory.ball_limit())?;
+        let mut world = self.host.build_scene(name, window.as_uvec2().max(UVec2::ONE))?;
+        world.apply(Command::Resize(window))?;
         self.start_world(world)?;
         self.replies.push(Reply::GoHome);
         Ok(Some(format!("{} {name}", language.pick("场景", "Scene"))))
     }
 
-    fn saves(&self) -> anyhow::Result<&SaveFolder> {
-        self.host.saves.as_ref().context("there is no home folder to keep saves in")
+    fn saves(&self) -> Result<&SaveFolder, &'static str> {
+        self.host.saves.as_ref().ok_or("there is no home folder to keep saves in")
     }
 
     /// Opens the save at `place`, counted from the newest. The newest follows the oldest.
@@ -191,7 +155,7 @@ impl Game {
         self.open_save = place % saves.len();
         let save = &saves[self.open_save];
         self.make_room_for_world(save.bytes.try_into().unwrap_or(usize::MAX))?;
-        self.start_world(resume(&save.path, self.host.memory.ball_limit())?)?;
+        self.start_world(resume::<AnyError>(&save.path, self.host.memory.ball_limit())?)?;
         self.fit_window_to_world();
         Ok(Some(wording::opened(language, self.open_save + 1, saves.len(), save.age)))
     }

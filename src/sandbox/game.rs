@@ -4,10 +4,10 @@ use super::Host;
 use super::action::Reply;
 use super::history::{History, Shelved, shelved_bytes};
 use super::memory::running_bytes_a_ball;
-use ballstorm::app::Ticking;
-use ballstorm::render::Circles;
-use ballstorm::sim::{Command, SimError, World};
-use ballstorm::{Color, Columns};
+use crate::app::Ticking;
+use crate::render::Circles;
+use crate::sim::{Command, SimError, World};
+use crate::{Color, Columns};
 
 pub struct Game {
     pub world: World,
@@ -41,7 +41,7 @@ impl Game {
         Self {
             by_speed: world.look().color_by_speed,
             first_scene_bytes: ticking_bytes + world.start_bytes(),
-            awaits_resize: host.launch.load.is_some(),
+            awaits_resize: host.first_scene.is_none(),
             world,
             host,
             history: History::default(),

@@ -3,11 +3,11 @@
 use super::action::{Action, Reply};
 use super::game::Game;
 use super::memory::{STORED_BYTES_A_BALL, running_bytes_a_ball};
-use super::{Host, Memory, SaveFolder};
-use crate::scene_options::SceneOptions;
-use ballstorm::Vec2;
-use ballstorm::app::{Language, Ticking};
-use ballstorm::sim::Command;
+use super::{BallLimit, FirstScene, Host, Memory, SaveFolder};
+use crate::Vec2;
+use crate::app::{Language, Ticking};
+use crate::scene::{Overrides, Scene};
+use crate::sim::Command;
 use std::fs;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use tempfile::TempDir;
@@ -28,10 +28,18 @@ fn memory_for_10_000_balls() -> Memory {
 
 fn game(balls: usize, memory: Memory) -> (Game, TempDir) {
     let folder = tempfile::tempdir().unwrap();
-    let launch = SceneOptions { balls: Some(balls), ..SceneOptions::default() };
-    let world = launch.build(memory.ball_limit()).unwrap();
+    let build = move |_, limit: BallLimit| {
+        let ball_limit = Some(limit.passing);
+        let overrides = Overrides { balls: Some(balls), ball_limit, ..Overrides::default() };
+        Ok(Scene::find("sandbox")?.build(&overrides)?)
+    };
+    let first_scene = FirstScene { name: "sandbox".into(), build: Box::new(build) };
+    let world = (first_scene.build)(glam::UVec2::ZERO, memory.ball_limit()).unwrap();
     let saves = Some(SaveFolder::new(folder.path().into()));
-    (Game::new(world, Host { launch, memory, saves }), folder)
+    (
+        Game::new(world, Host { first_scene: Some(first_scene), memory, saves, ..Host::default() }),
+        folder,
+    )
 }
 
 /// Returns whether the user is told that undo was given up.
