@@ -1,3 +1,9 @@
 //! Gold Miner: fish for treasure with a swinging hook, alone or against two others.
 
+pub mod bot;
+mod name;
+pub mod net;
 pub mod rules;
+pub mod store;
+
+pub use name::{Name, NameError};

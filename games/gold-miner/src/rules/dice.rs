@@ -6,6 +6,7 @@
 pub(crate) enum Purpose {
     Level(u32),
     Shop(u32),
+    Bot { seat: usize },
     Refill { tick: u32 },
     Flutter { bat: u32, tick: u32 },
 }
@@ -20,6 +21,7 @@ impl Dice {
             Purpose::Shop(level) => [1, level, 0],
             Purpose::Refill { tick } => [2, tick, 0],
             Purpose::Flutter { bat, tick } => [3, bat, tick],
+            Purpose::Bot { seat } => [4, seat as u32, 0],
         };
         key.into_iter().fold(Self(seed), |mut dice, part| Self(dice.next() ^ u64::from(part)))
     }

@@ -105,6 +105,20 @@ pub enum Event {
     Ended,
 }
 
+impl Event {
+    /// The seat of the miner that it is about, if any.
+    pub fn seat(&self) -> Option<usize> {
+        match *self {
+            Self::Fired { seat }
+            | Self::Caught { seat, .. }
+            | Self::Missed { seat }
+            | Self::Sold { seat, .. }
+            | Self::Used { seat, .. } => Some(seat),
+            _ => None,
+        }
+    }
+}
+
 impl Game {
     /// The start of `level`, which counts from 1.
     pub fn new_level(
@@ -173,6 +187,20 @@ impl Game {
     /// Whether this is a level whose goal has been reached.
     pub fn has_reached_goal(&self) -> bool {
         self.goal().is_some_and(|goal| self.miners.iter().any(|miner| miner.money >= goal))
+    }
+
+    /// Whether a game that came from a file or a socket is safe to tick and draw.
+    pub(crate) fn is_sound(&self) -> bool {
+        let is_near = |point: Vec2| point.abs().cmplt(FIELD * 2.0).all();
+        let is_in_place = |thing: &Thing| {
+            is_near(thing.at) && thing.motion.is_none_or(|way| is_near(way.velocity))
+        };
+        let mut hooks = self.miners.iter().map(|miner| &miner.hook);
+        (1..=MAX_PLAYERS).contains(&self.miners.len())
+            && self.things.iter().all(is_in_place)
+            && hooks.all(|hook| {
+                is_near(hook.pivot) && is_near(hook.tip()) && hook.catch().is_none_or(is_in_place)
+            })
     }
 
     /// Whether a press would do anything now. One that would not uses up nothing.

@@ -6,7 +6,7 @@
 //! Saves hold a [`Run`] as JSON. So a field's name is part of the store's format, and a new field
 //! needs a `#[serde(default)]`.
 
-mod dice;
+pub(crate) mod dice;
 mod game;
 mod hook;
 mod item;

@@ -72,6 +72,9 @@ pub enum BuyError {
 }
 
 impl Run {
+    /// The highest level that a save or the command line may name: ten weeks of play without a break.
+    pub const MAX_LEVEL: u32 = 100_000;
+
     /// A run at the start of level 1.
     pub fn new(difficulty: Difficulty, seed: u64) -> Self {
         let game = Game::new_level(difficulty, 1, seed, 0, ItemBar::default());
@@ -113,6 +116,12 @@ impl Run {
             )),
             Stage::Level(_) | Stage::Over(_) => return,
         };
+    }
+
+    /// Whether a run that came from a file is safe to play.
+    pub(crate) fn is_sound(&self) -> bool {
+        let is_broken_level = matches!(&self.stage, Stage::Level(game) if !game.is_sound());
+        (1..=Self::MAX_LEVEL).contains(&self.level) && !is_broken_level
     }
 
     fn offers(&self) -> Vec<Offer> {
