@@ -1,5 +1,5 @@
 // Finds the balls that show, front to back in rounds. cull.rs gives the method.
-// Follows ball.wgsl and page.wgsl.
+// Follows ball.wgsl, page.wgsl and dispatch.wgsl.
 //
 // Inner loops test their condition at the end and tolerate an empty range. Software drivers run
 // the whole body once more after a test at the top has failed.
@@ -10,8 +10,11 @@ const BLOCK = 32;
 const CLOSING_DEPTH = 0x100000u;
 // Threads that share a large ball.
 const LARGE_LANES = 512u;
-// The trim of a candidate that turned out to be hidden: it leaves an empty box.
-const HIDDEN = 0xffffffffu;
+// A ball is large if it shows more pixels than this for each thread of an ordinary one.
+const PIXELS_A_LANE = 2048u;
+// Leaving out a round's large balls past this many is safe: it can only keep more.
+const MOST_LARGE_BALLS = 4096u;
+const MOST_ROUNDS = 1024u;
 const MOST_GROUPS = 65535u;
 
 struct Round {
@@ -21,6 +24,7 @@ struct Round {
     number: u32,
     // Threads that share an ordinary ball.
     lanes: u32,
+    page: u32,
 }
 
 // Which balls show: a bit each, under two levels of counts that give a ball's rank without a scan.
@@ -29,14 +33,24 @@ struct Tally {
     // Groups for a thread a survivor, in `SPREAD` rows.
     dispatch: vec4<u32>,
     // For each round, its ordinary and its large candidates.
-    queues: array<atomic<u32>, 2048>,
+    queues: array<atomic<u32>, 2 * MOST_ROUNDS>,
     per_65536: array<atomic<u32>, 256>,
     per_1024: array<atomic<u32>, 16384>,
     shown: array<atomic<u32>>,
 }
 
+struct Sizes {
+    // For each round, the groups that `test` needs, then those that the row kernels need.
+    dispatches: array<vec4<u32>, 2 * MOST_ROUNDS>,
+    // For each page, its survivors. On GL, copying them from the tally would use up the one barrier
+    // that its indirect draw needs.
+    survivor_counts: array<u32>,
+}
+
 @group(2) @binding(0) var<storage, read_write> tally: Tally;
-@group(2) @binding(1) var<storage, read_write> trims: array<u32>;
+// The box around the open pixels that each candidate touches. It is stored, because `footprint`
+// may round differently in each pipeline.
+@group(2) @binding(1) var<storage, read_write> showing: array<vec2<u32>>;
 // During a round, its candidates in any order, with large ones from the far end. Afterwards, all
 // survivors in paint order.
 @group(2) @binding(2) var<storage, read_write> survivors: array<u32>;
@@ -45,9 +59,8 @@ struct Tally {
 // For each block, the insets of the box around its open pixels; then a bit for each closed pixel.
 @group(3) @binding(1) var<storage, read_write> mask: array<atomic<u32>>;
 @group(3) @binding(2) var<storage, read_write> depth: array<atomic<u32>>;
-// Takes the place of `depth` in `size_dispatches`: for each round, the groups that `test` needs,
-// then those that the row kernels need.
-@group(3) @binding(2) var<storage, read_write> dispatches: array<vec4<u32>>;
+// Takes the place of `depth` in `size_dispatches` and `list`.
+@group(3) @binding(2) var<storage, read_write> sizes: Sizes;
 
 fn block_grid() -> vec2<i32> {
     return (vec2<i32>(scene.target_px) + BLOCK - 1) >> vec2(5u);
@@ -63,9 +76,15 @@ fn row_index(word: i32, y: i32) -> i32 {
     return grid.x * grid.y + block_index(vec2(word, y >> 5u)) * BLOCK + (y & 31);
 }
 
+// How far each side of a block moves inward, a byte a side.
+fn pack_insets(low: vec2<i32>, high: vec2<i32>) -> u32 {
+    return u32(low.x | (low.y << 8u) | (high.x << 16u) | (high.y << 24u));
+}
+
 fn open_box(block: vec2<i32>) -> Box {
-    let whole = Box(block * BLOCK, block * BLOCK + BLOCK);
-    return inset(whole, atomicLoad(&mask[block_index(block)]), vec2(1));
+    let packed = atomicLoad(&mask[block_index(block)]);
+    let insets = vec4<i32>((vec4(packed) >> vec4(0u, 8u, 16u, 24u)) & vec4(255u));
+    return Box(block * BLOCK + insets.xy, block * BLOCK + BLOCK - insets.zw);
 }
 
 fn intersect(a: Box, b: Box) -> Box {
@@ -98,14 +117,6 @@ fn include_row(box: Box, bits: u32, word: i32, y: i32) -> Box {
 
 const NOTHING = Box(vec2(0x7fffffff), vec2(0));
 
-fn trim_between(whole: Box, part: Box) -> u32 {
-    // Rounding down, so the trimmed box still holds the part.
-    let step = vec2<f32>(trim_step(whole));
-    let low = vec2<f32>(part.first - whole.first) / step;
-    let high = vec2<f32>(whole.end - part.end) / step;
-    return pack_insets(vec2<i32>(low), vec2<i32>(high));
-}
-
 // Keeps as candidates the balls that reach into some block's open box.
 @compute @workgroup_size(GROUP_SIZE)
 fn sift(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
@@ -133,9 +144,9 @@ fn sift(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) g
     if is_empty(part) {
         return;
     }
-    trims[ball] = trim_between(whole, part);
+    showing[ball] = pack_box(part);
     let size = part.end - part.first;
-    let large = u32(size.x * size.y) > 2048u * turn.lanes;
+    let large = u32(size.x * size.y) > PIXELS_A_LANE * turn.lanes;
     let slot = atomicAdd(&tally.queues[2u * turn.number + u32(large)], 1u);
     survivors[select(slot, arrayLength(&survivors) - 1u - slot, large)] = ball;
 }
@@ -148,9 +159,8 @@ fn large_count() -> u32 {
     return atomicLoad(&tally.queues[2u * turn.number + 1u]);
 }
 
-// Leaving out large balls past this many is safe: it can only keep more.
 fn row_jobs() -> u32 {
-    return ordinary_count() * turn.lanes + min(large_count(), 4096u) * LARGE_LANES;
+    return ordinary_count() * turn.lanes + min(large_count(), MOST_LARGE_BALLS) * LARGE_LANES;
 }
 
 @compute @workgroup_size(1)
@@ -158,8 +168,8 @@ fn size_dispatches() {
     let groups = (vec2(ordinary_count() + large_count(), row_jobs()) + GROUP_SIZE - 1u) / GROUP_SIZE;
     let rows = (groups + MOST_GROUPS - 1u) / MOST_GROUPS;
     let width = min(groups, vec2(MOST_GROUPS));
-    dispatches[2u * turn.number] = vec4(width.x, rows.x, 1u, 0u);
-    dispatches[2u * turn.number + 1u] = vec4(width.y, rows.y, 1u, 0u);
+    sizes.dispatches[2u * turn.number] = vec4(width.x, rows.x, 1u, 0u);
+    sizes.dispatches[2u * turn.number + 1u] = vec4(width.y, rows.y, 1u, 0u);
 }
 
 // A thread's number in those dispatches. They have a second row only at full width, so this needs
@@ -196,10 +206,8 @@ fn test(@builtin(global_invocation_id) id: vec3<u32>) {
     let ball = survivors[select(nth, arrayLength(&survivors) - 1u - (nth - ordinary), large)];
     // Every row of a large ball would take one thread too long, and at first all pixels are open.
     if !large && turn.number > 0u {
-        let shape = shape_at(ball, 1.0);
-        let whole = footprint(shape);
-        let part = showing_part(shape, trimmed(whole, trims[ball]));
-        trims[ball] = select(trim_between(whole, part), HIDDEN, is_empty(part));
+        let part = showing_part(shape_at(ball, 1.0), unpack_box(showing[ball]));
+        showing[ball] = select(pack_box(part), vec2(0u), is_empty(part));
         if is_empty(part) {
             return;
         }
@@ -224,7 +232,7 @@ fn rows_of(job: u32) -> Rows {
     let slot = nth >> firstTrailingBit(lanes);
     let ball = survivors[select(slot, arrayLength(&survivors) - 1u - slot, large)];
     let shape = shape_at(ball, color_at(ball).a);
-    var box = trimmed(footprint(shape), trims[ball]);
+    var box = unpack_box(showing[ball]);
     box.first.y += i32(nth & (lanes - 1u));
     return Rows(shape, box, i32(lanes));
 }
@@ -337,6 +345,7 @@ fn list(@builtin(global_invocation_id) id: vec3<u32>) {
         let total = shown_in_first_65536s(256u);
         tally.draw = vec4(4u, total, 0u, 0u);
         tally.dispatch = spread_dispatch(total);
+        sizes.survivor_counts[turn.page] = total;
     }
     if bits == 0u {
         return;

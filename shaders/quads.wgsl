@@ -24,24 +24,26 @@ fn corner_of(vertex: u32, box: Box, shape: Shape, color: vec3<f32>) -> Corner {
 fn every_ball(
     @builtin(vertex_index) vertex: u32,
     @location(0) position: vec2<f32>,
-    @location(1) radius: f32,
-    @location(2) color: vec4<f32>,
+    @location(1) earlier: vec2<f32>,
+    @location(2) radius: f32,
+    @location(3) color: vec4<f32>,
 ) -> Corner {
-    let shape = shape_of(position, radius, color.a);
+    let shape = shape_of(between(earlier, position), radius, color.a);
     return corner_of(vertex, footprint(shape), shape, color.rgb);
 }
 
-@group(2) @binding(0) var<storage> trims: array<u32>;
+@group(2) @binding(1) var<storage> showing: array<vec2<u32>>;
+@group(2) @binding(2) var<storage> survivors: array<u32>;
 
 @vertex
-fn shown_ball(@builtin(vertex_index) vertex: u32, @location(0) ball: u32) -> Corner {
+fn shown_ball(@builtin(vertex_index) vertex: u32, @builtin(instance_index) nth: u32) -> Corner {
+    let ball = survivors[nth];
     let color = color_at(ball);
-    let shape = shape_at(ball, color.a);
-    return corner_of(vertex, trimmed(footprint(shape), trims[ball]), shape, color.rgb);
+    return corner_of(vertex, unpack_box(showing[ball]), shape_at(ball, color.a), color.rgb);
 }
 
 @fragment
 fn paint(at: Corner) -> @location(0) vec4<f32> {
     let shape = Shape(vec2(0.0), at.edges.x, at.edges.y, at.edges.z, at.alphas.x, at.alphas.y, at.alphas.z);
-    return shade(shape, at.color, length(at.offset_px));
+    return less_grey(shade(shape, at.color, length(at.offset_px)));
 }

@@ -1,5 +1,6 @@
 // Paints balls without quads, one thread for each 4x4 tile. tiles.rs gives the method.
-// Follows ball.wgsl and page.wgsl. Loops test at the end for the reason that cull.wgsl gives.
+// Follows ball.wgsl, page.wgsl and dispatch.wgsl. Loops test at the end for the reason that
+// cull.wgsl gives.
 
 const TILE = 4;
 // A longer list or a larger ball would keep one thread busy for too long. Mesa's software driver
@@ -8,15 +9,9 @@ const LONGEST_LIST = 3072u;
 const MOST_TILES_A_BALL = 4096;
 const SHORT_LIST = 20u;
 
-struct Job {
-    // Ignored if `culled`: then only the survivors are painted.
-    balls: u32,
-    culled: u32,
-}
-
 struct Tile {
-    // Where its list starts. Until `reserve`, how long it is.
-    start: atomic<u32>,
+    start: u32,
+    // Where its list ends so far. Until `reserve`, how long it will be.
     end: atomic<u32>,
     // Not about this tile: these words list the tiles that have balls, as x | y << 16. Those with
     // long lists come from the far end, so that threads side by side have like work.
@@ -24,6 +19,10 @@ struct Tile {
 }
 
 struct Bins {
+    // The one word that is not cleared between pages.
+    any_page_overflowed: u32,
+    // Set once the lists have their places.
+    filling: u32,
     used: atomic<u32>,
     overflowed: atomic<u32>,
     // The number of busy tiles with short lists, and with long ones.
@@ -31,24 +30,22 @@ struct Bins {
     tiles: array<Tile>,
 }
 
-// Indirect arguments. After an overflow only the last two do anything, and otherwise the others.
+// Indirect arguments. After an overflow only the second does anything, and otherwise the first.
 struct Orders {
     paint: vec4<u32>,
-    show_tiles: vec4<u32>,
     draw_quads: vec4<u32>,
-    show_quads: vec4<u32>,
 }
 
-@group(2) @binding(0) var<uniform> job: Job;
+// In x, whether only the survivors of culling are painted.
+@group(2) @binding(0) var<uniform> culled: vec4<u32>;
 @group(2) @binding(1) var<storage, read_write> bins: Bins;
 @group(2) @binding(2) var<storage, read_write> lists: array<u32>;
 // Takes the place of `lists` in `decide`.
 @group(2) @binding(2) var<storage, read_write> orders: Orders;
-// Blending is done in registers, so the result is rounded only once and eight bits are enough.
-@group(2) @binding(3) var layer: texture_storage_2d<rgba8unorm, write>;
+@group(2) @binding(3) var layer: texture_storage_2d<rgba16float, write>;
 
 @group(3) @binding(0) var<storage> survivor_draw: vec4<u32>;
-@group(3) @binding(1) var<storage> trims: array<u32>;
+@group(3) @binding(1) var<storage> showing: array<vec2<u32>>;
 @group(3) @binding(2) var<storage> survivors: array<u32>;
 
 fn tile_grid() -> vec2<i32> {
@@ -56,7 +53,7 @@ fn tile_grid() -> vec2<i32> {
 }
 
 fn ball_count() -> u32 {
-    return select(job.balls, survivor_draw.y, job.culled != 0u);
+    return select(page_len.x, survivor_draw.y, culled.x != 0u);
 }
 
 // Software drivers give each core one run of groups, and heavy work gathers at the ends of a list.
@@ -66,7 +63,7 @@ fn spread_index(id: vec3<u32>) -> u32 {
 }
 
 fn nth_ball(id: vec3<u32>, groups: vec3<u32>) -> u32 {
-    return select(thread_index(id, groups), spread_index(id), job.culled != 0u);
+    return select(thread_index(id, groups), spread_index(id), culled.x != 0u);
 }
 
 struct Entry {
@@ -76,12 +73,13 @@ struct Entry {
 
 fn entry_at(nth: u32) -> Entry {
     var ball = nth;
-    var trim = 0u;
-    if job.culled != 0u {
+    var box: Box;
+    if culled.x != 0u {
         ball = survivors[nth];
-        trim = trims[ball];
+        box = unpack_box(showing[ball]);
+    } else {
+        box = footprint(shape_at(ball, 1.0));
     }
-    let box = trimmed(footprint(shape_at(ball, 1.0)), trim);
     let first = box.first >> vec2(2u);
     return Entry(ball, Box(first, select((box.end + TILE - 1) >> vec2(2u), first, is_empty(box))));
 }
@@ -94,10 +92,13 @@ fn index_of(tile: vec2<i32>) -> i32 {
     return tile.y * tile_grid().x + tile.x;
 }
 
+// Runs twice: to count each tile's balls, and then to list them. Two pipelines might round a
+// footprint differently, and overrun a list.
 @compute @workgroup_size(GROUP_SIZE)
-fn count(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
+fn bin(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
     let nth = nth_ball(id, groups);
-    if nth >= ball_count() {
+    let filling = bins.filling != 0u;
+    if nth >= ball_count() || (filling && atomicLoad(&bins.overflowed) != 0u) {
         return;
     }
     let entry = entry_at(nth);
@@ -111,7 +112,10 @@ fn count(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) 
     }
     var tile = entry.tiles.first;
     loop {
-        atomicAdd(&bins.tiles[index_of(tile)].start, 1u);
+        let slot = atomicAdd(&bins.tiles[index_of(tile)].end, 1u);
+        if filling {
+            lists[slot] = entry.ball;
+        }
         continuing {
             tile = next_tile(tile, entry.tiles);
             break if tile.y >= entry.tiles.end.y;
@@ -125,12 +129,12 @@ fn reserve(@builtin(global_invocation_id) id: vec3<u32>) {
     if any(tile >= tile_grid()) {
         return;
     }
-    let length = atomicLoad(&bins.tiles[index_of(tile)].start);
+    let length = atomicLoad(&bins.tiles[index_of(tile)].end);
     if length == 0u {
         return;
     }
     let start = atomicAdd(&bins.used, length);
-    atomicStore(&bins.tiles[index_of(tile)].start, start);
+    bins.tiles[index_of(tile)].start = start;
     atomicStore(&bins.tiles[index_of(tile)].end, start);
     if length > LONGEST_LIST || start + length > arrayLength(&lists) {
         atomicStore(&bins.overflowed, 1u);
@@ -147,50 +151,33 @@ fn busy_count() -> u32 {
 @compute @workgroup_size(1)
 fn decide() {
     let quads = atomicLoad(&bins.overflowed);
-    let tiles = 1u - quads;
-    orders = Orders(
-        spread_dispatch(tiles * busy_count()),
-        vec4(3u, tiles, 0u, 0u),
-        vec4(4u, quads * ball_count(), 0u, 0u),
-        vec4(3u, quads, 0u, 0u),
-    );
-}
-
-@compute @workgroup_size(GROUP_SIZE)
-fn fill(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
-    let nth = nth_ball(id, groups);
-    if nth >= ball_count() || atomicLoad(&bins.overflowed) != 0u {
-        return;
-    }
-    let entry = entry_at(nth);
-    if is_empty(entry.tiles) {
-        return;
-    }
-    var tile = entry.tiles.first;
-    loop {
-        lists[atomicAdd(&bins.tiles[index_of(tile)].end, 1u)] = entry.ball;
-        continuing {
-            tile = next_tile(tile, entry.tiles);
-            break if tile.y >= entry.tiles.end.y;
-        }
-    }
+    orders = Orders(spread_dispatch((1u - quads) * busy_count()), vec4(4u, quads * ball_count(), 0u, 0u));
+    bins.any_page_overflowed |= quads;
+    bins.filling = 1u;
 }
 
 // Puts `ball` into the hole at `node` of the max-heap lists[start..start + length], which must not
 // be empty.
 fn sift_down(start: u32, length: u32, node: u32, ball: u32) {
     var hole = node;
+    // Variables, set in the body: naga may evaluate a `let` again in `continuing`, after the store.
+    var sinks = true;
     loop {
         let child = 2u * hole + 1u;
         let left = lists[start + min(child, length - 1u)];
         let right = lists[start + min(child + 1u, length - 1u)];
-        let sinks = child < length && ball < max(left, right);
+        sinks = child < length && ball < max(left, right);
         lists[start + hole] = select(ball, max(left, right), sinks);
+        hole = child + u32(right > left);
         continuing {
-            hole = child + u32(right > left);
             break if !sinks;
         }
     }
+}
+
+// 1 if balls hide those behind them, and 0 if they add up.
+fn hiding() -> f32 {
+    return f32(scene.blending == OVER);
 }
 
 // A row is four premultiplied pixels. Adds a ball under them, given the offset to the first.
@@ -198,10 +185,10 @@ fn under(row: mat4x4<f32>, shape: Shape, color: vec3<f32>, offset: vec2<f32>) ->
     let across = offset.x + vec4(0.0, 1.0, 2.0, 3.0);
     let distances = sqrt(across * across + offset.y * offset.y);
     return row + mat4x4(
-        shade(shape, color, distances.x) * (1.0 - row[0].a),
-        shade(shape, color, distances.y) * (1.0 - row[1].a),
-        shade(shape, color, distances.z) * (1.0 - row[2].a),
-        shade(shape, color, distances.w) * (1.0 - row[3].a),
+        shade(shape, color, distances.x) * (1.0 - hiding() * row[0].a),
+        shade(shape, color, distances.y) * (1.0 - hiding() * row[1].a),
+        shade(shape, color, distances.z) * (1.0 - hiding() * row[2].a),
+        shade(shape, color, distances.w) * (1.0 - hiding() * row[3].a),
     );
 }
 
@@ -226,7 +213,7 @@ fn paint(@builtin(global_invocation_id) id: vec3<u32>) {
     let short = atomicLoad(&bins.busy[0]);
     let place = bins.tiles[select(nth, arrayLength(&bins.tiles) - 1u - (nth - short), nth >= short)].busy;
     let tile = vec2<i32>(vec2(place & 0xffffu, place >> 16u));
-    let start = atomicLoad(&bins.tiles[index_of(tile)].start);
+    let start = bins.tiles[index_of(tile)].start;
     var length = atomicLoad(&bins.tiles[index_of(tile)].end) - start;
     for (var node = length / 2u; node > 0u; node--) {
         sift_down(start, length, node - 1u, lists[start + node - 1u]);
@@ -248,7 +235,7 @@ fn paint(@builtin(global_invocation_id) id: vec3<u32>) {
         row2 = under(row2, shape, color.rgb, offset + vec2(0.0, 2.0));
         row3 = under(row3, shape, color.rgb, offset + vec2(0.0, 3.0));
         let least = min(min(least_alpha(row0), least_alpha(row1)), min(least_alpha(row2), least_alpha(row3)));
-        length = select(length - 1u, 0u, least > 1.0 - OPAQUE_BELOW);
+        length = select(length - 1u, 0u, hiding() * least > 1.0 - OPAQUE_BELOW);
         if length > 0u {
             sift_down(start, length, 0u, lists[start + length]);
         }

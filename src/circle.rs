@@ -55,3 +55,7 @@ impl Columns<'_> {
         Circle::new(self.x[index], self.y[index], self.radius[index], self.color[index])
     }
 }
+
+/// Takes the new positions of a run of circles: the index of the first, then each x, then each y.
+/// It may be called from several threads at once.
+pub type Report<'a> = &'a (dyn Fn(usize, &[f32], &[f32]) + Sync);

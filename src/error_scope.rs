@@ -40,7 +40,6 @@ impl ErrorScope {
     }
 
     /// Closes the scope, and gives its error if the device answers at once.
-    #[cfg(feature = "runner")]
     pub fn error_if_known(self) -> Option<wgpu::Error> {
         match self.close().ask() {
             Poll::Ready(error) => error,

@@ -35,7 +35,7 @@ mod worker;
 
 #[cfg(feature = "text")]
 pub use app::{Simulation, Step};
-pub use circle::{Circle, Columns};
+pub use circle::{Circle, Columns, Report};
 pub use color::{Color, ParseColorError};
 #[cfg(feature = "widgets")]
 pub use egui;

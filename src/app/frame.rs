@@ -2,11 +2,12 @@
 
 use super::canvas::CircleSets;
 use super::canvas::list::{Clip, Content, Draw, DrawList, Layer};
-use super::gpu_timer::GpuTimer;
+use super::feed::Intake;
 use super::{App, Canvas, Options, Shell};
 use crate::Color;
 use crate::render::ink::{Ink, atlas::Atlas, polygon::Polygons};
-use crate::render::{CircleRenderer, TextRenderer, pipeline};
+use crate::render::pass_clock::{Pass, PassClock};
+use crate::render::{CircleRenderer, TextRenderer};
 use crate::target::{Gpu, GpuError, offscreen::clear_to};
 use std::time::Duration;
 use web_time::Instant;
@@ -24,12 +25,15 @@ pub(super) struct Painters {
     pub text: TextRenderer,
     #[cfg(feature = "widgets")]
     pub widgets: super::widgets::WidgetPainter,
-    pub timer: Option<GpuTimer>,
+    pub clock: PassClock,
 }
 
 impl Painters {
     pub fn new(gpu: Gpu, format: wgpu::TextureFormat, options: &Options) -> Result<Self, GpuError> {
-        let mut circles = CircleRenderer::new(&gpu.adapter, &gpu.device, format);
+        let mut circles =
+            CircleRenderer::tuned(&gpu.adapter, &gpu.device, format.into(), gpu.is_software());
+        let clock = PassClock::new(&gpu.device, &gpu.queue);
+        circles.set_clock(clock.clone());
         circles.set_method(options.method);
         let mut text = TextRenderer::new(&gpu.device, &gpu.queue, format);
         for font in &options.fonts {
@@ -47,7 +51,7 @@ impl Painters {
             polygons: Polygons::default(),
             #[cfg(feature = "widgets")]
             widgets: super::widgets::WidgetPainter::new(options),
-            timer: GpuTimer::new(&gpu),
+            clock,
             format,
             ink,
             text,
@@ -64,10 +68,11 @@ impl Painters {
     ) -> Result<(), GpuError> {
         self.gpu.check()?;
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        if let Some(timer) = &self.timer {
-            shell.timings.phases.gpu = timer.latest();
-            timer.start(&mut encoder);
-        }
+        self.clock.start_frame(&mut encoder);
+        shell.timings.phases = shell.timings.phases.with_passes(self.clock.latest());
+        shell
+            .intake
+            .get_or_insert_with(|| Intake::of(&self.circles.slots[0].renderer, &self.gpu.device));
         shell.timings.phases.upload = Duration::ZERO;
         shell.begin_frame();
         self.list.clear();
@@ -86,9 +91,7 @@ impl Painters {
         self.ink.prepare(device, queue, &view, &self.list.quads());
         let text_outcome = self.text.prepare(device, queue, &view);
         paint(self, &mut encoder);
-        if let Some(timer) = &self.timer {
-            timer.stop(device, &mut encoder);
-        }
+        self.clock.end_frame(device, &mut encoder);
         // Even a failed frame is submitted, as its other sets count on their uploads.
         queue.submit([encoder.finish()]);
         self.gpu.check()?;
@@ -112,7 +115,7 @@ impl Painters {
             Some(Layer::Below) => clear_to(self.background, self.format),
             _ => wgpu::LoadOp::Load,
         };
-        let mut pass = pipeline::begin_pass(encoder, target, load).forget_lifetime();
+        let mut pass = self.clock.render_pass(encoder, Pass::Show, target, load).forget_lifetime();
         for &layer in layers {
             let first = self.list.first_quad(layer);
             for Draw { content, clip: Clip { min, max } } in self.list.draws(layer) {

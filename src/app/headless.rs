@@ -70,6 +70,12 @@ impl Headless {
         Ok(())
     }
 
+    /// Shows the app `progress` of the way from each tick but one to the last, as a window does.
+    /// At 1, the default, frames show their exact tick.
+    pub fn blend_ticks(&mut self, progress: f32) {
+        self.shell.progress = progress.clamp(0.0, 1.0);
+    }
+
     /// Advances the app.
     pub fn tick(&mut self, app: &mut dyn App, ticks: u32) {
         frame::tick(app, &mut self.shell, ticks);
@@ -108,8 +114,7 @@ impl Headless {
 
     /// How long the parts of the latest frame took.
     pub fn phases(&self) -> Phases {
-        let gpu = self.painters.timer.as_ref().and_then(|timer| timer.latest());
-        Phases { gpu, ..self.shell.timings.phases }
+        self.shell.timings.phases.with_passes(self.painters.clock.latest())
     }
 
     /// What the latest frame's circles cost.

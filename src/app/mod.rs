@@ -12,8 +12,8 @@ mod canvas;
 #[cfg(feature = "runner")]
 mod clock;
 mod controls;
+mod feed;
 mod frame;
-mod gpu_timer;
 mod headless;
 mod input;
 #[cfg(feature = "pictures")]

@@ -1,6 +1,7 @@
 //! The state that a runner shares with its app, and what the app can ask of the runner.
 
 use super::camera::{Home, Rig};
+use super::feed::Intake;
 use super::timings::Timings;
 use super::{App, Event, Input, Key, Language};
 use crate::render::View;
@@ -46,6 +47,8 @@ pub struct Shell {
     /// Whether ticks are running with no frames between them.
     pub(super) hidden: bool,
     pub(super) progress: f32,
+    /// Known from the first frame on.
+    pub(super) intake: Option<Intake>,
     /// The simulated seconds of all ticks so far, and of the latest one.
     pub(super) ticked_seconds: f64,
     pub(super) tick_seconds: f64,
@@ -74,6 +77,7 @@ impl Shell {
             live,
             hidden: false,
             progress: 1.0,
+            intake: None,
             ticked_seconds: 0.0,
             tick_seconds: 0.0,
             input: Input::default(),
@@ -234,6 +238,11 @@ impl Shell {
     /// Whether a late frame would be noticed.
     pub(super) fn is_watched(&self) -> bool {
         self.live && !self.hidden
+    }
+
+    /// Whether frames show moments between ticks.
+    pub(super) fn blends_ticks(&self) -> bool {
+        if self.live { !self.hidden } else { self.progress < 1.0 }
     }
 
     /// Gives the app an event.

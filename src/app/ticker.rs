@@ -4,10 +4,10 @@
 //! it is never copied or locked. While a slow tick keeps it away, frames redraw what the GPU
 //! already holds, and input, camera and HUD stay alive.
 
+use super::feed::Feed;
 use super::{Shell, Worker};
+use crate::Report;
 use crate::render::{Circles, Update};
-use glam::Vec2;
-use rayon::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -17,15 +17,17 @@ use web_time::Instant;
 const PATIENCE: Duration = Duration::from_millis(12);
 /// A tick that takes longer than this is not ready for the next frame, however patient.
 const SLOW_TICK: Duration = Duration::from_millis(100);
-/// A circle that crosses this share of the view in one tick has jumped, and is not blended.
-const JUMP: f32 = 0.25;
-/// With this many ticks to a frame, blending the last two is work that nobody can see.
-const TOO_MANY_TO_BLEND: u32 = 3;
 
 /// A simulation that a [`Ticker`] can run.
 pub trait Ticking: Send + 'static {
     /// Advances by one tick.
     fn tick(&mut self);
+
+    /// Advances by one tick, and may report each circle's new position, once, while it is still in
+    /// the cache. If all are reported, the frame need not read them again.
+    fn tick_and_report(&mut self, _report: Report) {
+        self.tick();
+    }
 
     /// The circles as they are now.
     fn circles(&self) -> Circles<'_>;
@@ -39,9 +41,7 @@ pub trait Ticking: Send + 'static {
 /// All that travels between the frame's thread and the worker.
 struct Traveller<T> {
     state: T,
-    /// The positions before the last tick, or nothing if the picture must snap.
-    earlier: Vec<Vec2>,
-    tick_time: Duration,
+    feed: Feed,
 }
 
 /// Runs a simulation's ticks on another thread, and works out what each frame must upload.
@@ -52,52 +52,35 @@ pub struct Ticker<T> {
     patience: Duration,
     /// Tells the worker to drop the ticks that it has not begun.
     hurry: Arc<AtomicBool>,
-    /// The progress at which the GPU's copy was made, or `None` if the state has changed since.
-    uploaded: Option<f32>,
-    /// The shell whose GPU has that copy.
-    uploaded_to: Option<u64>,
 }
 
 impl<T: Ticking> Traveller<T> {
-    fn run_ticks(&mut self, ticks: u32, blend: bool, hurry: &AtomicBool) {
-        let (started, mut done, mut remembered) = (Instant::now(), 0, false);
+    fn run_ticks(&mut self, ticks: u32, hurry: &AtomicBool) {
+        let (started, mut done) = (Instant::now(), 0);
         while done < ticks {
             done += 1;
-            if blend && done == ticks {
-                self.remember_positions();
-                remembered = true;
+            if done == ticks {
+                self.feed.shown_tick(&mut self.state);
+            } else {
+                self.feed.pass_tick(&mut self.state);
             }
-            self.state.tick();
             if hurry.load(Ordering::Relaxed) {
                 break;
             }
         }
-        if !remembered {
-            self.earlier.clear();
-        }
-        self.tick_time = started.elapsed() / done.max(1);
-    }
-
-    fn remember_positions(&mut self) {
-        const BATCH: usize = 1 << 16;
-        let circles = self.state.circles();
-        self.earlier.resize(circles.len(), Vec2::ZERO);
-        let batches = self.earlier.par_chunks_mut(BATCH).enumerate();
-        batches.for_each(|(nth, out)| circles.read_positions(nth * BATCH, out));
+        self.feed.tick_time = started.elapsed().checked_div(done).or(self.feed.tick_time);
     }
 }
 
 impl<T: Ticking> Ticker<T> {
     /// Starts the worker thread. Where there are no threads, ticks run within [`start`](Self::start).
     pub fn new(state: T) -> Self {
-        let traveller = Traveller { state, earlier: Vec::new(), tick_time: Duration::ZERO };
+        let traveller = Traveller { state, feed: Feed::default() };
         Self {
             home: Some(Box::new(traveller)),
             worker: Worker::new(),
             patience: Duration::ZERO,
             hurry: Arc::new(AtomicBool::new(false)),
-            uploaded: None,
-            uploaded_to: None,
         }
     }
 
@@ -106,11 +89,12 @@ impl<T: Ticking> Ticker<T> {
         if !shell.is_watched() {
             self.collect(shell);
         }
-        let Some(home) = &self.home else { return };
-        let patience = if home.tick_time > SLOW_TICK { Duration::ZERO } else { PATIENCE };
-        let blend = shell.is_watched() && ticks < TOO_MANY_TO_BLEND;
+        let Some(home) = &mut self.home else { return };
+        let is_slow = home.feed.tick_time.is_some_and(|time| time > SLOW_TICK);
+        let patience = if is_slow { Duration::ZERO } else { PATIENCE };
+        home.feed.plan_ticks(ticks, home.state.circles().len(), shell);
         let hurry = Arc::clone(&self.hurry);
-        self.send(patience, move |traveller| traveller.run_ticks(ticks, blend, &hurry));
+        self.send(patience, move |traveller| traveller.run_ticks(ticks, &hurry));
     }
 
     /// Starts a change that may be slow, in place of ticks. It is dropped unless the state is home.
@@ -122,7 +106,7 @@ impl<T: Ticking> Ticker<T> {
         let Some(mut traveller) = self.home.take() else { return };
         self.hurry.store(false, Ordering::Relaxed);
         self.patience = patience;
-        self.uploaded = None;
+        traveller.feed.outdate();
         self.worker.start(move || {
             work(&mut traveller);
             traveller
@@ -141,7 +125,7 @@ impl<T: Ticking> Ticker<T> {
             self.hurry.store(true, Ordering::Relaxed);
             return None;
         };
-        shell.record_step(home.tick_time);
+        shell.record_step(home.feed.tick_time.unwrap_or_default());
         Some(&home.state)
     }
 
@@ -173,33 +157,21 @@ impl<T: Ticking> Ticker<T> {
 
     /// The state for changing, if it is home.
     pub fn edit(&mut self) -> Option<&mut T> {
-        self.uploaded = None;
-        self.home.as_mut().map(|home| &mut home.state)
+        let home = self.home.as_mut()?;
+        home.feed.outdate();
+        Some(&mut home.state)
     }
 
     /// Shows the circles where they are, not on their way there, until the next tick.
     pub fn snap(&mut self) {
-        if let Some(home) = self.home.as_mut().filter(|home| !home.earlier.is_empty()) {
-            home.earlier.clear();
-            self.uploaded = None;
+        if let Some(home) = &mut self.home {
+            home.feed.snap();
         }
     }
 
     /// What this frame must upload.
     pub fn update(&mut self, shell: &Shell) -> Update<'_> {
         let Some(home) = &mut self.home else { return Update::Unchanged };
-        let progress = if home.earlier.is_empty() { 1.0 } else { shell.progress() };
-        let is_new_gpu = self.uploaded_to != Some(shell.id);
-        if self.uploaded == Some(progress) && !is_new_gpu {
-            return Update::Unchanged;
-        }
-        let state_changed = self.uploaded.is_none();
-        let restyled = state_changed && home.state.restyle();
-        (self.uploaded, self.uploaded_to) = (Some(progress), Some(shell.id));
-
-        let view = shell.view();
-        let longest_step = JUMP * view.size().min_element() / view.camera.zoom as f32;
-        let circles = home.state.circles().blended(&home.earlier, progress, longest_step);
-        if restyled || is_new_gpu { Update::Replaced(circles) } else { Update::Moved(circles) }
+        home.feed.update(&mut home.state, shell)
     }
 }

@@ -1,5 +1,6 @@
 //! The frame rate, and how long each part of a frame took.
 
+use crate::render::PassTimes;
 use std::collections::VecDeque;
 use std::time::Duration;
 
@@ -12,10 +13,19 @@ const AVERAGED_OVER: Duration = Duration::from_millis(500);
 pub struct Phases {
     /// One tick.
     pub step: Duration,
-    /// Filling staging memory and recording the circles' passes.
+    /// The CPU's work on the circles: staging them, or sieving and painting them, and recording
+    /// their passes.
     pub upload: Duration,
     /// The GPU's work on the latest frame that it has finished, if it has timers.
     pub gpu: Option<Duration>,
+    /// That time, pass by pass.
+    pub passes: Option<PassTimes>,
+}
+
+impl Phases {
+    pub(super) fn with_passes(self, passes: Option<PassTimes>) -> Self {
+        Self { gpu: passes.map(|passes| passes.total()), passes, ..self }
+    }
 }
 
 #[derive(Default)]

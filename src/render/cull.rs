@@ -15,26 +15,34 @@
 //! Turned down: painting each round and reading the light back from the picture. That needs a
 //! render pass and a read of the whole target for every round, so rounds must be few and wasteful.
 
-use super::pages::{Page, Pages};
-use super::pipeline::{
-    self, CachedBuffer, READ, WRITE, dispatch, dispatch_as_ordered, head_of, wgsl,
-};
+use super::pages::Page;
+use super::pass_clock::{Pass, PassClock};
+use super::pipeline::{self, CachedBuffer, READ, WRITE, dispatch, dispatch_as_ordered, wgsl};
 use super::plan::{MOST_ROUNDS, Schedule};
 use super::readback::Readback;
 use bytemuck::{Pod, Zeroable};
 use glam::UVec2;
 use wgpu::{BufferUsages, ShaderStages};
 
-pub(super) const SOURCE: &str = wgsl!("ball", "page", "cull");
-/// The bytes of `Tally` before its bits.
-pub(super) const TALLY_HEAD: usize = 32 + 8 * MOST_ROUNDS + 4 * (256 + 16384);
+pub(super) const SOURCE: &str = wgsl!("blending", "ball", "page", "dispatch", "cull");
+const WORD: usize = size_of::<u32>();
+/// The bytes of a draw's or a dispatch's arguments.
+const ORDER: usize = 4 * WORD;
+/// The bytes of `Tally` before its bits: two orders, the queues, and the two levels of counts.
+pub(super) const TALLY_HEAD: usize = 2 * ORDER + WORD * (2 * MOST_ROUNDS + 256 + 16_384);
 /// Where in `Tally` the dispatch of a thread for each survivor is.
-pub(super) const TALLY_DISPATCH: u64 = 16;
+pub(super) const TALLY_DISPATCH: u64 = ORDER as u64;
+/// Where in `Sizes` the survivors' counts are.
+pub(super) const SURVIVOR_COUNTS: usize = 2 * ORDER * MOST_ROUNDS;
+/// The side of a block in pixels. Each of its rows is a word of the mask, and its box one more.
+const BLOCK: u32 = 32;
 /// Enough for 64 full pages, a billion balls.
 const MOST_PAGES: usize = 64;
 /// `sift` walks a ball's blocks on one thread, and Mesa's software driver ends loops after 65,535
 /// turns.
 const MOST_PIXELS: u64 = 1 << 25;
+/// A round takes the rest of its page rather than leave less than this share of its length.
+const SHORTEST_REST: f32 = 0.3;
 
 /// `Round` in cull.wgsl, padded to the largest alignment that a uniform offset may need.
 #[repr(C)]
@@ -44,35 +52,12 @@ pub(super) struct Round {
     pub end: u32,
     pub number: u32,
     pub lanes: u32,
-    page: u32,
+    pub page: u32,
     padding: [u32; 27],
     more_padding: [u32; 32],
 }
 
-/// The result for one page.
-pub(super) struct Survivors {
-    /// Starts with the arguments of the indirect draw.
-    pub tally: wgpu::Buffer,
-    /// Their indices, in paint order.
-    pub list: wgpu::Buffer,
-    pub for_quads: wgpu::BindGroup,
-    pub for_tiles: wgpu::BindGroup,
-    for_culling: wgpu::BindGroup,
-    capacity: usize,
-}
-
-/// Which pixels are closed.
-struct Screen {
-    mask: wgpu::Buffer,
-    depth: wgpu::Buffer,
-    dispatches: wgpu::Buffer,
-    group: wgpu::BindGroup,
-    /// Binds `dispatches` in place of `depth`: a dispatch cannot bind its own arguments.
-    sizing_group: wgpu::BindGroup,
-    size_px: UVec2,
-}
-
-pub(super) struct Culler {
+pub(super) struct CullPrograms {
     sift: wgpu::ComputePipeline,
     size_dispatches: wgpu::ComputePipeline,
     test: wgpu::ComputePipeline,
@@ -80,40 +65,31 @@ pub(super) struct Culler {
     deepen: wgpu::ComputePipeline,
     shrink_blocks: wgpu::ComputePipeline,
     list: wgpu::ComputePipeline,
-    page_layout: wgpu::BindGroupLayout,
+    work_layout: wgpu::BindGroupLayout,
     screen_layout: wgpu::BindGroupLayout,
-    pub quads_layout: wgpu::BindGroupLayout,
-    pub tiles_layout: wgpu::BindGroupLayout,
-    rounds: Vec<Round>,
-    rounds_on_gpu: CachedBuffer,
-    screen: Option<Screen>,
-    pub survivors: Vec<Survivors>,
-    counts: Readback<[u32; MOST_PAGES]>,
+    /// How quads and tiles read a page's survivors.
+    pub result_layout: wgpu::BindGroupLayout,
 }
 
-fn blocks(size_px: UVec2) -> u32 {
-    size_px.x.div_ceil(32) * size_px.y.div_ceil(32)
-}
-
-impl Culler {
+impl CullPrograms {
     pub fn new(
         device: &wgpu::Device,
         scene: &wgpu::BindGroupLayout,
-        balls: &wgpu::BindGroupLayout,
+        page: &wgpu::BindGroupLayout,
     ) -> Self {
         let round = wgpu::BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
             has_dynamic_offset: true,
             min_binding_size: None,
         };
-        let page_layout = pipeline::group_layout(device, ShaderStages::COMPUTE, &[WRITE; 3]);
-        let screen_layout =
-            pipeline::group_layout(device, ShaderStages::COMPUTE, &[round, WRITE, WRITE]);
+        let compute = ShaderStages::COMPUTE;
+        let work_layout = pipeline::group_layout(device, compute, &[WRITE; 3]);
+        let screen_layout = pipeline::group_layout(device, compute, &[round, WRITE, WRITE]);
         let [sift, size_dispatches, test, close_bodies, deepen, shrink_blocks, list] =
             pipeline::compute_pipelines(
                 device,
                 &pipeline::shader(device, "cull", SOURCE),
-                &[scene, balls, &page_layout, &screen_layout],
+                &[scene, page, &work_layout, &screen_layout],
                 [
                     "sift",
                     "size_dispatches",
@@ -124,7 +100,6 @@ impl Culler {
                     "list",
                 ],
             );
-        let table_bytes = (MOST_ROUNDS + MOST_PAGES) * size_of::<Round>();
         Self {
             sift,
             size_dispatches,
@@ -133,98 +108,100 @@ impl Culler {
             deepen,
             shrink_blocks,
             list,
-            page_layout,
+            work_layout,
             screen_layout,
-            quads_layout: pipeline::group_layout(device, ShaderStages::VERTEX, &[READ]),
-            tiles_layout: pipeline::group_layout(device, ShaderStages::COMPUTE, &[READ; 3]),
-            rounds: Vec::new(),
-            rounds_on_gpu: CachedBuffer::new(device, "rounds", table_bytes, BufferUsages::UNIFORM),
-            screen: None,
-            survivors: Vec::new(),
-            counts: Readback::new(),
+            result_layout: pipeline::group_layout(
+                device,
+                compute | ShaderStages::VERTEX,
+                &[READ; 3],
+            ),
         }
     }
+}
 
-    pub fn sibling(&self, device: &wgpu::Device) -> Self {
-        let table_bytes = self.rounds_on_gpu.buffer.size() as usize;
-        Self {
-            sift: self.sift.clone(),
-            size_dispatches: self.size_dispatches.clone(),
-            test: self.test.clone(),
-            close_bodies: self.close_bodies.clone(),
-            deepen: self.deepen.clone(),
-            shrink_blocks: self.shrink_blocks.clone(),
-            list: self.list.clone(),
-            page_layout: self.page_layout.clone(),
-            screen_layout: self.screen_layout.clone(),
-            quads_layout: self.quads_layout.clone(),
-            tiles_layout: self.tiles_layout.clone(),
+/// The result for one page.
+pub(super) struct Survivors {
+    /// Starts with the arguments of the indirect draw.
+    pub tally: wgpu::Buffer,
+    pub as_result: wgpu::BindGroup,
+    as_work: wgpu::BindGroup,
+    capacity: usize,
+}
 
-            rounds: Vec::new(),
-            rounds_on_gpu: CachedBuffer::new(device, "rounds", table_bytes, BufferUsages::UNIFORM),
-            screen: None,
-            survivors: Vec::new(),
-            counts: Readback::new(),
-        }
-    }
-
-    pub fn can_handle(limits: &wgpu::Limits, size_px: UVec2, pages: &Pages) -> bool {
-        let pixels = size_px.as_u64vec2().element_product();
-        pixels <= MOST_PIXELS.min(pipeline::largest_binding(limits) as u64 / 4)
-            && pages.list.len() <= MOST_PAGES
-    }
-
-    pub fn allocate_survivors(&self, device: &wgpu::Device, capacity: usize) -> Survivors {
+impl Survivors {
+    pub fn new(device: &wgpu::Device, programs: &CullPrograms, capacity: usize) -> Self {
         let storage = BufferUsages::STORAGE;
-        let tally_usage =
-            storage | BufferUsages::INDIRECT | BufferUsages::COPY_DST | BufferUsages::COPY_SRC;
-        let tally = pipeline::buffer(
-            device,
-            "tally",
-            TALLY_HEAD + capacity.div_ceil(128) * 16,
-            tally_usage,
-        );
-        let trims = pipeline::buffer(device, "trims", capacity * 4, storage);
-        let list =
-            pipeline::buffer(device, "survivors", capacity * 4, storage | BufferUsages::VERTEX);
-        let all = [&tally, &trims, &list].map(wgpu::Buffer::as_entire_binding);
-        Survivors {
-            for_quads: pipeline::group(device, &self.quads_layout, [trims.as_entire_binding()]),
-            for_tiles: pipeline::group(device, &self.tiles_layout, all.clone()),
-            for_culling: pipeline::group(device, &self.page_layout, all),
+        let tally_bytes = TALLY_HEAD + capacity.div_ceil(8).next_multiple_of(ORDER);
+        let tally_usage = storage | BufferUsages::INDIRECT | BufferUsages::COPY_DST;
+        let tally = pipeline::buffer(device, "tally", tally_bytes, tally_usage);
+        let showing = pipeline::buffer(device, "showing", capacity * 2 * WORD, storage);
+        let list = pipeline::buffer(device, "survivors", capacity * WORD, storage);
+        let all = [&tally, &showing, &list].map(wgpu::Buffer::as_entire_binding);
+        Self {
+            as_result: pipeline::group(device, &programs.result_layout, all.clone()),
+            as_work: pipeline::group(device, &programs.work_layout, all),
             tally,
-            list,
             capacity,
         }
     }
+}
 
-    fn allocate_screen(&self, device: &wgpu::Device, size_px: UVec2) -> Screen {
+/// Which pixels are closed, and the rounds that close them.
+struct Screen {
+    rounds: CachedBuffer,
+    mask: wgpu::Buffer,
+    depth: wgpu::Buffer,
+    sizes: wgpu::Buffer,
+    group: wgpu::BindGroup,
+    /// Binds `sizes` in place of `depth`: a dispatch cannot bind its own arguments.
+    sizing_group: wgpu::BindGroup,
+    size_px: UVec2,
+}
+
+fn blocks(size_px: UVec2) -> u32 {
+    size_px.x.div_ceil(BLOCK) * size_px.y.div_ceil(BLOCK)
+}
+
+impl Screen {
+    fn new(device: &wgpu::Device, programs: &CullPrograms, size_px: UVec2) -> Self {
+        let table_bytes = (MOST_ROUNDS + MOST_PAGES) * size_of::<Round>();
+        let rounds = CachedBuffer::new(device, "rounds", table_bytes, BufferUsages::UNIFORM);
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST;
-        let mask = pipeline::buffer(device, "mask", blocks(size_px) as usize * 33 * 4, usage);
+        let mask_words = blocks(size_px) * (BLOCK + 1);
+        let mask = pipeline::buffer(device, "mask", mask_words as usize * WORD, usage);
         let depth =
-            pipeline::buffer(device, "depth", size_px.element_product() as usize * 4, usage);
-        let usage = BufferUsages::STORAGE | BufferUsages::INDIRECT;
-        let dispatches = pipeline::buffer(device, "dispatches", MOST_ROUNDS * 32, usage);
-        let [group, sizing_group] = [&depth, &dispatches].map(|last| {
-            let round = head_of(&self.rounds_on_gpu.buffer, size_of::<Round>());
-            pipeline::group(
-                device,
-                &self.screen_layout,
-                [round, mask.as_entire_binding(), last.as_entire_binding()],
-            )
+            pipeline::buffer(device, "depth", size_px.element_product() as usize * WORD, usage);
+        let usage = BufferUsages::STORAGE | BufferUsages::INDIRECT | BufferUsages::COPY_SRC;
+        let sizes = pipeline::buffer(device, "sizes", SURVIVOR_COUNTS + MOST_PAGES * WORD, usage);
+        let [group, sizing_group] = [&depth, &sizes].map(|last| {
+            let round = pipeline::head_of(&rounds.buffer, size_of::<Round>());
+            let bindings = [round, mask.as_entire_binding(), last.as_entire_binding()];
+            pipeline::group(device, &programs.screen_layout, bindings)
         });
-        Screen { mask, depth, dispatches, group, sizing_group, size_px }
+        Self { rounds, mask, depth, sizes, group, sizing_group, size_px }
     }
+}
 
-    pub fn release(&mut self) {
-        self.survivors.clear();
-        self.screen = None;
+#[derive(Default)]
+pub(super) struct Culler {
+    rounds: Vec<Round>,
+    deepen: bool,
+    screen: Option<Screen>,
+    pub survivors: Vec<Survivors>,
+    survivor_count: Readback<usize>,
+}
+
+impl Culler {
+    pub fn can_handle(limits: &wgpu::Limits, size_px: UVec2, pages: usize) -> bool {
+        let most_pixels = MOST_PIXELS.min((pipeline::largest_binding(limits) / WORD) as u64);
+        let boxes_fit = size_px.max_element() <= u16::MAX.into();
+        size_px.as_u64vec2().element_product() <= most_pixels && boxes_fit && pages <= MOST_PAGES
     }
 
     /// Frees what no longer matches the pages.
     pub fn forget_stale(&mut self, pages: &[Page]) {
-        let matching =
-            self.survivors.iter().zip(pages).take_while(|(s, p)| s.capacity == p.capacity);
+        let pairs = self.survivors.iter().zip(pages);
+        let matching = pairs.take_while(|(survivors, page)| survivors.capacity == page.capacity);
         self.survivors.truncate(matching.count());
     }
 
@@ -234,8 +211,9 @@ impl Culler {
         for (index, page) in pages.iter().enumerate().rev() {
             let mut end = page.len;
             while end > 0 {
-                let last = self.rounds.len() + 1 >= MOST_ROUNDS || end as f32 <= 1.3 * length;
-                let first = if last { 0 } else { end - length as usize };
+                let out_of_rounds = self.rounds.len() + 1 >= MOST_ROUNDS;
+                let takes_rest = out_of_rounds || end as f32 <= (1.0 + SHORTEST_REST) * length;
+                let first = if takes_rest { 0 } else { end - length as usize };
                 self.rounds.push(Round {
                     first: first as u32,
                     end: end as u32,
@@ -244,7 +222,11 @@ impl Culler {
                     page: index as u32,
                     ..Round::zeroed()
                 });
-                (end, length) = (first, length * schedule.growth);
+                // A round that a page's end cut short does not count toward growth.
+                if (end - first) as f32 >= length.floor() {
+                    length *= schedule.growth;
+                }
+                end = first;
             }
         }
     }
@@ -252,72 +234,68 @@ impl Culler {
     /// Allocates and uploads what `encode` will need.
     pub fn prepare(
         &mut self,
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
+        (device, queue): (&wgpu::Device, &wgpu::Queue),
+        programs: &CullPrograms,
         size_px: UVec2,
         pages: &[Page],
         schedule: Schedule,
     ) {
         for page in &pages[self.survivors.len()..] {
-            self.survivors.push(self.allocate_survivors(device, page.capacity));
-        }
-        if self.screen.as_ref().is_none_or(|screen| screen.size_px != size_px) {
-            self.screen = Some(self.allocate_screen(device, size_px));
+            self.survivors.push(Survivors::new(device, programs, page.capacity));
         }
         self.lay_out_rounds(pages, schedule);
-        self.rounds_on_gpu.set(queue, &self.rounds);
+        self.deepen = schedule.deepen;
+        self.screen.take_if(|screen| screen.size_px != size_px);
+        let screen = self.screen.get_or_insert_with(|| Screen::new(device, programs, size_px));
+        screen.rounds.set(queue, &self.rounds);
     }
 
     pub fn encode(
         &self,
         device: &wgpu::Device,
         encoder: &mut wgpu::CommandEncoder,
+        clock: &PassClock,
+        programs: &CullPrograms,
         scene: &wgpu::BindGroup,
         pages: &[Page],
-        schedule: Schedule,
     ) {
         let Some(screen) = &self.screen else { return };
-        let depth = schedule.deepen.then_some(&screen.depth);
-        for buffer in
-            self.survivors.iter().map(|page| &page.tally).chain([&screen.mask]).chain(depth)
-        {
+        let tallies = self.survivors.iter().map(|page| &page.tally);
+        for buffer in tallies.chain([&screen.mask]).chain(self.deepen.then_some(&screen.depth)) {
             encoder.clear_buffer(buffer, 0, None);
         }
 
-        let mut pass = encoder.begin_compute_pass(&Default::default());
+        let mut pass = clock.compute_pass(encoder, Pass::Cull);
         pass.set_bind_group(0, scene, &[]);
         for (nth, round) in self.rounds.iter().enumerate() {
-            let (page, survivors) =
-                (&pages[round.page as usize], &self.survivors[round.page as usize]);
+            let page = &pages[round.page as usize];
             pass.set_bind_group(1, page.group.as_ref(), &[]);
-            pass.set_bind_group(2, &survivors.for_culling, &[]);
+            pass.set_bind_group(2, &self.survivors[round.page as usize].as_work, &[]);
             let offset = [(nth * size_of::<Round>()) as u32];
             pass.set_bind_group(3, &screen.sizing_group, &offset);
-            dispatch(&mut pass, &self.sift, round.end - round.first);
-            dispatch(&mut pass, &self.size_dispatches, 1);
+            dispatch(&mut pass, &programs.sift, round.end - round.first);
+            dispatch(&mut pass, &programs.size_dispatches, 1);
             pass.set_bind_group(3, &screen.group, &offset);
-            let by_ball = u64::from(round.number) * 32;
-            dispatch_as_ordered(&mut pass, &self.test, &screen.dispatches, by_ball);
+            let by_ball = (2 * ORDER * round.number as usize) as u64;
+            dispatch_as_ordered(&mut pass, &programs.test, &screen.sizes, by_ball);
             if nth + 1 < self.rounds.len() {
-                let by_rows = by_ball + 16;
-                dispatch_as_ordered(&mut pass, &self.close_bodies, &screen.dispatches, by_rows);
-                if schedule.deepen {
-                    dispatch_as_ordered(&mut pass, &self.deepen, &screen.dispatches, by_rows);
+                let by_rows = by_ball + ORDER as u64;
+                dispatch_as_ordered(&mut pass, &programs.close_bodies, &screen.sizes, by_rows);
+                if self.deepen {
+                    dispatch_as_ordered(&mut pass, &programs.deepen, &screen.sizes, by_rows);
                 }
-                dispatch(&mut pass, &self.shrink_blocks, blocks(screen.size_px));
+                dispatch(&mut pass, &programs.shrink_blocks, blocks(screen.size_px));
             }
             if round.first == 0 {
-                dispatch(&mut pass, &self.list, page.len.div_ceil(32) as u32);
+                pass.set_bind_group(3, &screen.sizing_group, &offset);
+                dispatch(&mut pass, &programs.list, (page.len as u32).div_ceil(u32::BITS));
             }
         }
         drop(pass);
 
-        self.counts.request(device, encoder, |encoder, counts| {
-            encoder.clear_buffer(counts, 0, None);
-            for (offset, page) in (0..).step_by(4).zip(&self.survivors) {
-                encoder.copy_buffer_to_buffer(&page.tally, 4, counts, offset, 4);
-            }
-        });
+        let counts = (&screen.sizes, SURVIVOR_COUNTS..SURVIVOR_COUNTS + WORD * pages.len());
+        let sum = |counts: &[u32]| counts.iter().map(|&count| count as usize).sum();
+        self.survivor_count.request(device, encoder, counts, sum);
     }
 
     pub fn round_count(&self) -> usize {
@@ -326,6 +304,6 @@ impl Culler {
 
     /// The number of survivors in the latest frame that the GPU has finished.
     pub fn survivor_count(&self) -> Option<usize> {
-        Some(self.counts.latest()?.iter().map(|&count| count as usize).sum())
+        self.survivor_count.latest()
     }
 }

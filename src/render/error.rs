@@ -6,7 +6,7 @@ use glam::UVec2;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RenderError {
-    /// The circles were dropped; send fewer with [`Update::Replaced`].
+    /// The circles were dropped; send fewer with [`Update::Replaced`](super::Update::Replaced).
     #[error("the GPU has no memory for {0} circles at this size: draw fewer, or a smaller picture")]
     OutOfMemory(usize),
     /// Staging memory could not be mapped.
@@ -15,6 +15,17 @@ pub enum RenderError {
     /// The device refused a resource.
     #[error("the GPU refused to hold the circles; try another adapter. {0}")]
     Refused(String),
+    /// A field of [`GpuCircles`](super::GpuCircles) cannot be read.
+    #[error("the buffer of {field} cannot be read: {fault}")]
+    UnfitBuffer {
+        /// The field's name.
+        field: &'static str,
+        /// What is wrong with it.
+        fault: &'static str,
+    },
+    /// Circles were given in GPU buffers, on a device with no working compute shaders.
+    #[error("this device has no compute shaders, so circles must be sent from the CPU")]
+    NoCompute,
     /// The view is larger than the device's textures.
     #[error("a picture of {}x{} pixels is past this GPU's limit of {limit} a side", size.x, size.y)]
     TooLarge {

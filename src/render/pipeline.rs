@@ -125,10 +125,10 @@ pub(super) fn compute_pipelines<const N: usize>(
     })
 }
 
-/// `GROUP_SIZE` in page.wgsl.
+/// `GROUP_SIZE` in dispatch.wgsl.
 pub(super) const GROUP_SIZE: u32 = 64;
 
-/// Runs at least `threads` threads, as `thread_index` in page.wgsl numbers them.
+/// Runs at least `threads` threads, as `thread_index` in dispatch.wgsl numbers them.
 pub(super) fn dispatch(
     pass: &mut wgpu::ComputePass,
     pipeline: &wgpu::ComputePipeline,
@@ -230,19 +230,6 @@ pub(super) const fn instances<T>(
 pub(super) struct Indirect<'a> {
     pub buffer: &'a wgpu::Buffer,
     pub offset: u64,
-}
-
-/// Draws as given, unless the GPU decides.
-pub(super) fn draw(
-    pass: &mut wgpu::RenderPass<'_>,
-    vertices: u32,
-    instances: u32,
-    order: Option<Indirect>,
-) {
-    match order {
-        Some(Indirect { buffer, offset }) => pass.draw_indirect(buffer, offset),
-        None => pass.draw(0..vertices, 0..instances),
-    }
 }
 
 /// A small buffer that is written only when its contents change, as each write allocates.

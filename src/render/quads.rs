@@ -1,74 +1,91 @@
 //! The instanced draw: one quad for every ball, or for every survivor of culling.
 
-use super::cull::{Culler, Survivors};
-use super::pages::{Page, Pages};
-use super::pipeline::{self, Indirect, PassFormat, Strip, instances, wgsl};
-use crate::Color;
+use super::cull::Survivors;
+use super::layer::Blended;
+use super::pages::Page;
+use super::pipeline::{Indirect, PassFormat, Strip, instances, wgsl};
+use super::source::Appearance;
 use glam::Vec2;
 
-pub(super) const SOURCE: &str = wgsl!("ball", "page", "quads");
+pub(super) const SOURCE: &str = wgsl!("blending", "ball", "page", "quads");
 
-/// The two pipelines for one target format.
-#[derive(Clone)]
-pub(super) struct Quads {
-    every_ball: wgpu::RenderPipeline,
-    shown_ball: Option<wgpu::RenderPipeline>,
+/// Windows resets a GPU that cannot be interrupted for two seconds, and some can be interrupted
+/// only between draws.
+const MOST_QUADS_A_DRAW: usize = 1 << 16;
+
+/// What quads are drawn with and into.
+pub(super) struct Targets<'a> {
+    pub module: &'a wgpu::ShaderModule,
+    pub host: PassFormat,
+    pub layer: PassFormat,
 }
 
-/// What the pipelines of every format share.
-pub(super) struct Parts<'a> {
-    pub module: &'a wgpu::ShaderModule,
-    pub scene: &'a wgpu::BindGroupLayout,
-    pub pages: &'a Pages,
-    pub culler: Option<&'a Culler>,
+/// One vertex shader's pipelines.
+pub(super) struct Quads {
+    /// Absent for an sRGB host, whose blending is not in gamma space.
+    pub into_host: Option<wgpu::RenderPipeline>,
+    pub into_layer: Blended,
 }
 
 impl Quads {
-    pub fn new(device: &wgpu::Device, parts: &Parts, format: PassFormat) -> Self {
-        let every_ball = Strip {
-            module: parts.module,
+    pub fn of_every_ball(
+        device: &wgpu::Device,
+        targets: &Targets,
+        scene: &wgpu::BindGroupLayout,
+    ) -> Self {
+        let appearance = wgpu::vertex_attr_array![2 => Float32, 3 => Unorm8x4];
+        let strip = Strip {
+            module: targets.module,
             vertex: "every_ball",
             instances: &[
                 instances::<Vec2>(&wgpu::vertex_attr_array![0 => Float32x2]),
-                instances::<f32>(&wgpu::vertex_attr_array![1 => Float32]),
-                instances::<Color>(&wgpu::vertex_attr_array![2 => Unorm8x4]),
+                instances::<Vec2>(&wgpu::vertex_attr_array![1 => Float32x2]),
+                instances::<Appearance>(&appearance),
             ],
-            groups: &[parts.scene],
+            groups: &[scene],
             constants: &[],
         };
-        let shown_ball = parts.pages.layout.as_ref().zip(parts.culler).map(|(balls, culler)| {
-            Strip {
-                vertex: "shown_ball",
-                instances: &[instances::<u32>(&wgpu::vertex_attr_array![0 => Uint32])],
-                groups: &[parts.scene, balls, &culler.quads_layout],
-                ..every_ball
-            }
-            .build(device, format)
-        });
-        Self { every_ball: every_ball.build(device, format), shown_ball }
+        Self::new(device, targets, &strip)
     }
 
-    /// Draws one page. `order`, if given, overrides how many.
-    pub fn draw(
-        &self,
-        pass: &mut wgpu::RenderPass<'_>,
-        page: &Page,
-        survivors: Option<&Survivors>,
-        order: Option<Indirect>,
-    ) {
-        if let Some((pipeline, survivors)) = self.shown_ball.as_ref().zip(survivors) {
-            pass.set_pipeline(pipeline);
-            pass.set_bind_group(1, page.group.as_ref(), &[]);
-            pass.set_bind_group(2, &survivors.for_quads, &[]);
-            pass.set_vertex_buffer(0, survivors.list.slice(..));
-        } else {
-            pass.set_pipeline(&self.every_ball);
-            for (slot, stream) in (0..).zip([&page.positions, &page.radii, &page.colors]) {
-                pass.set_vertex_buffer(slot, stream.slice(..));
-            }
+    pub fn of_survivors(
+        device: &wgpu::Device,
+        targets: &Targets,
+        groups: &[&wgpu::BindGroupLayout],
+    ) -> Self {
+        let module = targets.module;
+        let strip = Strip { module, vertex: "shown_ball", instances: &[], groups, constants: &[] };
+        Self::new(device, targets, &strip)
+    }
+
+    fn new(device: &wgpu::Device, targets: &Targets, strip: &Strip) -> Self {
+        Self {
+            into_host: (!targets.host.color.is_srgb()).then(|| strip.build(device, targets.host)),
+            into_layer: Blended::new(device, strip, targets.layer),
         }
-        let all_survivors =
-            survivors.map(|survivors| Indirect { buffer: &survivors.tally, offset: 0 });
-        pipeline::draw(pass, 4, page.len as u32, order.or(all_survivors));
+    }
+}
+
+/// Draws one page with the pipeline that is set. `order`, if given, overrides how many.
+pub(super) fn draw(
+    pass: &mut wgpu::RenderPass<'_>,
+    page: &Page,
+    survivors: Option<&Survivors>,
+    order: Option<Indirect>,
+) {
+    if let Some(survivors) = survivors {
+        pass.set_bind_group(1, page.group.as_ref(), &[]);
+        pass.set_bind_group(2, &survivors.as_result, &[]);
+    } else {
+        for (slot, stream) in (0..).zip(page.streams()) {
+            pass.set_vertex_buffer(slot, stream.slice(..));
+        }
+    }
+    let all_survivors = survivors.map(|it| Indirect { buffer: &it.tally, offset: 0 });
+    if let Some(Indirect { buffer, offset }) = order.or(all_survivors) {
+        return pass.draw_indirect(buffer, offset);
+    }
+    for first in (0..page.len).step_by(MOST_QUADS_A_DRAW) {
+        pass.draw(0..4, first as u32..page.len.min(first + MOST_QUADS_A_DRAW) as u32);
     }
 }

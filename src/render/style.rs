@@ -1,12 +1,31 @@
 //! How circles look, and the uniform that tells the shaders.
 
 use super::View;
-use crate::{Circle, Color};
+use crate::Color;
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec2, Vec2};
+use glam::{DVec2, UVec2, Vec2};
 
 /// A ball under this radius, in logical pixels, looks like a scaled-down one of this radius.
 const FULL_LOOK_RADIUS: f32 = 9.0;
+
+/// With [`Blending::Coverage`], a ball under this radius has no glow or outline.
+const PLAIN_RADIUS: f32 = 4.0;
+
+/// How circles that share a pixel make its colour.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Blending {
+    /// Later circles are painted over earlier ones. Edges that share a pixel are taken to overlap
+    /// at random.
+    #[default]
+    Over,
+    /// Coverage adds up, in any order, so circles that do not overlap keep their true brightness
+    /// however small they are. Where it passes the whole pixel, colours are averaged by their
+    /// shares. Glow and outline would add to that area, so they fade away from radius 9 to 4.
+    Coverage,
+    /// Colours add up like light, in any order, on top of the background. Nothing is hidden.
+    Light,
+}
 
 /// What a circle's radius is measured in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,12 +66,19 @@ pub struct Style {
     pub glow: Option<Glow>,
     /// The outline, if any.
     pub outline: Option<Outline>,
+    /// How circles mix.
+    pub blending: Blending,
 }
 
 impl Style {
     /// Bodies only.
-    pub const FLAT: Self =
-        Self { radius_unit: RadiusUnit::World, min_radius: 0.0, glow: None, outline: None };
+    pub const FLAT: Self = Self {
+        radius_unit: RadiusUnit::World,
+        min_radius: 0.0,
+        glow: None,
+        outline: None,
+        blending: Blending::Over,
+    };
 
     /// The sandbox's look, and the default.
     pub const CLASSIC: Self = Self {
@@ -79,10 +105,14 @@ pub(super) struct SceneUniform {
     pub outline_color: [f32; 4],
     pub px_per_radius: f32,
     pub min_radius_px: f32,
-    pub shrink_per_px: f32,
+    pub plain_below_px: f32,
+    pub detail_per_px: f32,
     pub glow_px: f32,
     pub glow_alpha: f32,
     pub outline_px: f32,
+    pub blending: u32,
+    pub progress: f32,
+    pub longest_step: f32,
     padding: [f32; 2],
 }
 
@@ -95,6 +125,7 @@ impl SceneUniform {
         let eye_px = view.size_px.as_dvec2() / 2.0 + (eye.as_dvec2() - exact_eye) * px_per_unit;
         let glow = style.glow.unwrap_or(Glow { width: 0.0, alpha: 0 });
         let outline = style.outline.unwrap_or(Outline { width: 0.0, color: Color::default() });
+        let plain_radius = if style.blending == Blending::Coverage { PLAIN_RADIUS } else { 0.0 };
         Self {
             target_px: view.size_px.as_vec2(),
             eye,
@@ -106,28 +137,24 @@ impl SceneUniform {
                 RadiusUnit::Pixels => scale,
             },
             min_radius_px: style.min_radius.max(0.0) * scale,
-            shrink_per_px: 1.0 / (FULL_LOOK_RADIUS * scale),
+            plain_below_px: plain_radius * scale,
+            detail_per_px: 1.0 / ((FULL_LOOK_RADIUS - plain_radius) * scale),
             glow_px: glow.width.max(0.0) * scale,
             glow_alpha: f32::from(glow.alpha) / 255.0,
             outline_px: outline.width.max(0.0) * scale,
+            blending: style.blending as u32,
+            progress: 1.0,
+            longest_step: 0.0,
             padding: [0.0; 2],
         }
     }
 
-    /// A circle's body in physical pixels, or `None` if the shaders would not draw it.
-    pub fn project(&self, circle: Circle) -> Option<Circle> {
-        let position = (circle.position - self.eye) * self.px_per_unit + self.eye_px;
-        let radius = (circle.radius * self.px_per_radius).max(self.min_radius_px);
-        let valid = circle.radius.is_finite() && circle.radius.is_sign_positive();
-        (valid && position.is_finite() && radius > 0.0).then_some(Circle {
-            position,
-            radius,
-            ..circle
-        })
+    #[inline(always)]
+    pub fn blending(&self) -> Blending {
+        [Blending::Over, Blending::Coverage, Blending::Light][self.blending as usize]
     }
 
-    /// About how far a body of this radius inks, for estimates of cost.
-    pub fn reach_px(&self, radius_px: f32) -> f32 {
-        (radius_px + self.glow_px * (radius_px * self.shrink_per_px).min(1.0)).max(0.8) + 0.5
+    pub fn size_px(&self) -> UVec2 {
+        self.target_px.as_uvec2()
     }
 }

@@ -7,7 +7,7 @@ use super::memory::running_bytes_a_ball;
 use crate::app::Ticking;
 use crate::render::Circles;
 use crate::sim::{Command, SimError, World};
-use crate::{Color, Columns};
+use crate::{Color, Columns, Report};
 
 pub struct Game {
     pub world: World,
@@ -109,15 +109,23 @@ impl Game {
         let limit = self.host.memory.ball_limit().get(self.world.collides());
         self.world.apply(Command::SetBallLimit(limit))
     }
+
+    fn advance(&mut self, tick: impl FnOnce(&mut World)) {
+        let had = self.world.len();
+        tick(&mut self.world);
+        if self.world.len() > had {
+            self.trim_history();
+        }
+    }
 }
 
 impl Ticking for Game {
     fn tick(&mut self) {
-        let had = self.world.len();
-        self.world.tick();
-        if self.world.len() > had {
-            self.trim_history();
-        }
+        self.advance(World::tick);
+    }
+
+    fn tick_and_report(&mut self, report: Report) {
+        self.advance(|world| world.tick_and_report(report));
     }
 
     fn circles(&self) -> Circles<'_> {

@@ -2,9 +2,9 @@
 
 use crate::sim::{SimError, World};
 
-/// The renderer's buffers, staging memory for two frames, the positions kept for blending, and
-/// colours by speed. A test of the window holds this to what is really used.
-const DRAWING_BYTES_A_BALL: usize = 68;
+/// The most, which a GPU that shares the CPU's memory takes: pages 27, culling 13, staging memory
+/// for two frames 32, and colours by speed 4. A test of the window checks it.
+const DRAWING_BYTES_A_BALL: usize = 76;
 /// A row of a table, and the starting ball that is made of it.
 const READING_BYTES_A_BALL: usize = 100;
 /// A ball that does not move: in a save, in the undo history, or in a world that is being built.

@@ -17,7 +17,7 @@ pub use saves::{Save, SaveFolder};
 pub use wording::age;
 
 use crate::app::{App, Canvas, Event, Headless, HelpLine, Home, Language, Shell, Ticker};
-use crate::render::{RenderError, Shape, Style};
+use crate::render::{Blending, RenderError, Shape, Style};
 use crate::sim::{Look, Obstacle, Tool, World};
 use crate::{Color, DVec2, Vec2};
 use action::{Action, Reply};
@@ -44,6 +44,7 @@ struct Seen {
     tick_rate: f32,
     size: Vec2,
     look: Look,
+    collides: bool,
     obstacles: Vec<Obstacle>,
 }
 
@@ -53,8 +54,15 @@ impl Seen {
         self.gravity = world.gravity();
         self.tick_rate = world.tick_rate();
         self.size = world.size();
+        self.collides = world.collides();
         self.look.clone_from(world.look());
         world.obstacles().clone_into(&mut self.obstacles);
+    }
+
+    fn style(&self) -> Style {
+        let look = if self.look.flat { Style::FLAT } else { Style::CLASSIC };
+        // Colliding balls do not overlap, so their coverage adds up.
+        Style { blending: if self.collides { Blending::Coverage } else { Blending::Over }, ..look }
     }
 }
 
@@ -162,7 +170,7 @@ impl App for Sandbox {
         });
         canvas.shell.set_title(wording::TITLE.get(canvas.shell.language));
         canvas.background(self.seen.look.background);
-        let style = if self.seen.look.flat { Style::FLAT } else { Style::CLASSIC };
+        let style = self.seen.style();
         let update = self.ticker.update(canvas.shell);
         let can_back_off = self.seen.balls > self.fitted && self.fitted > 0;
         match canvas.try_circles(&style, update) {

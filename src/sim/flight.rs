@@ -7,6 +7,7 @@
 use super::VectorLevel;
 use super::balls::{Balls, Chunk};
 use super::spawn::unit;
+use crate::Report;
 use fearless_simd::dispatch;
 use glam::Vec2;
 
@@ -47,12 +48,18 @@ pub(super) fn throw_speed(gravity: f32, height: f32) -> f32 {
 }
 
 impl Flight {
-    pub fn tick(self, balls: &mut Balls, vectors: VectorLevel) {
-        balls.for_chunks(0, |chunk| dispatch!(vectors.level, _simd => self.fly(chunk)));
+    /// `report` sees each chunk's new positions while they are in the cache.
+    pub fn tick(self, balls: &mut Balls, vectors: VectorLevel, report: Option<Report>) {
+        balls.for_chunks(0, |mut chunk| {
+            dispatch!(vectors.level, _simd => self.fly(&mut chunk));
+            if let Some(report) = report {
+                report(chunk.first, chunk.x, chunk.y);
+            }
+        });
     }
 
     #[inline(always)]
-    fn fly(self, chunk: Chunk<'_>) {
+    fn fly(self, chunk: &mut Chunk<'_>) {
         let Self { gravity, size, .. } = self;
         let hop = move |vy: f32| {
             let bounced = (vy * -9.0 / 10.0).trunc();
@@ -83,13 +90,13 @@ impl Flight {
 
     /// `floor` gives a ball's new downward speed from its index and its old one.
     #[inline(always)]
-    fn fly_with(self, chunk: Chunk<'_>, restitution: f32, floor: impl Fn(u32, f32) -> f32) {
+    fn fly_with(self, chunk: &mut Chunk<'_>, restitution: f32, floor: impl Fn(u32, f32) -> f32) {
         let Self { size, gravity, ceiling, .. } = self;
         let len = chunk.len();
         let radii = &chunk.radius[..len];
         let top = if ceiling { 0.0 } else { f32::NEG_INFINITY };
 
-        for ((x, vx), &radius) in chunk.x.iter_mut().zip(chunk.vx).zip(radii) {
+        for ((x, vx), &radius) in chunk.x.iter_mut().zip(chunk.vx.iter_mut()).zip(radii) {
             let (moved, right) = (*x + *vx, size.x - radius);
             let (past_left, past_right) = (moved < radius, moved > right);
             let inside = if past_right { right } else { moved };

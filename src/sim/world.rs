@@ -9,7 +9,7 @@ use super::undo::History;
 use super::{
     Hand, Look, MAX_BALLS, Obstacle, Rules, Setup, SimError, Start, VectorLevel, Velocities,
 };
-use crate::Columns;
+use crate::{Columns, Report};
 use glam::{UVec2, Vec2};
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -182,6 +182,16 @@ impl World {
 
     /// Advances the world by one tick.
     pub fn tick(&mut self) {
+        self.advance(None);
+    }
+
+    /// Like [`tick`](Self::tick), but balls that fly without contacts are reported in the same pass
+    /// over memory that moves them: all of them, once each. With contacts, none are.
+    pub fn tick_and_report(&mut self, report: Report) {
+        self.advance(Some(report));
+    }
+
+    fn advance(&mut self, report: Option<Report>) {
         self.use_hand();
         self.run_emitters();
         self.flip_when_due();
@@ -192,7 +202,7 @@ impl World {
             let (solver, balls, setting) = self.solver();
             solver.tick(balls, setting);
         } else {
-            self.fly();
+            self.fly(report.filter(|_| !self.state.collide));
             if self.state.collide {
                 let (solver, balls, setting) = self.solver();
                 solver.bounce_overlaps(balls, setting);
@@ -222,7 +232,7 @@ impl World {
         self.state.auto_throw && self.is_classic() && self.len() > CROWD
     }
 
-    fn fly(&mut self) {
+    fn fly(&mut self, report: Option<Report>) {
         let bounce = if !self.is_classic() {
             Bounce::Restitution(self.setup.restitution)
         } else if self.is_fountain() {
@@ -234,8 +244,11 @@ impl World {
             Bounce::Hop
         };
         let (size, ceiling) = (self.size(), self.setup.ceiling);
-        Flight { size, ceiling, gravity: self.gravity(), bounce }
-            .tick(&mut self.state.balls, self.vectors);
+        Flight { size, ceiling, gravity: self.gravity(), bounce }.tick(
+            &mut self.state.balls,
+            self.vectors,
+            report,
+        );
     }
 
     /// The balls, in paint order.

@@ -87,6 +87,7 @@ pub struct Gpu {
     pub device: wgpu::Device,
     /// Its queue.
     pub queue: wgpu::Queue,
+    software: bool,
     fault: Arc<OnceLock<GpuError>>,
 }
 
@@ -207,9 +208,7 @@ impl Gpu {
         limits: wgpu::Limits,
     ) -> Result<Self, GpuError> {
         use wgpu::Features;
-        let optional = Features::FLOAT32_BLENDABLE
-            | Features::TIMESTAMP_QUERY
-            | Features::TIMESTAMP_QUERY_INSIDE_ENCODERS;
+        let optional = Features::FLOAT32_BLENDABLE | Features::TIMESTAMP_QUERY;
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() & optional,
             required_limits: limits,
@@ -232,12 +231,19 @@ impl Gpu {
                 other => GpuError::Refused(other.to_string()),
             });
         }));
-        Ok(Self { instance, adapter, device, queue, fault })
+        let software = adapter.get_info().device_type == DeviceType::Cpu;
+        Ok(Self { instance, adapter, device, queue, software, fault })
     }
 
     /// Whether the adapter is a driver that runs on the CPU.
     pub fn is_software(&self) -> bool {
-        self.adapter.get_info().device_type == DeviceType::Cpu
+        self.software
+    }
+
+    /// Has runners plan for software or for hardware, whichever the adapter is. Tests use this.
+    #[doc(hidden)]
+    pub fn posing_as_software(self, software: bool) -> Self {
+        Self { software, ..self }
     }
 
     /// The first fault so far, if any.

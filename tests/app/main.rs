@@ -1,6 +1,7 @@
 //! The canvas and the two layers of the runner, with no window.
 
 mod canvas;
+mod feed;
 mod layers;
 mod order;
 mod simulation;

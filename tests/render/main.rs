@@ -1,9 +1,12 @@
 //! The renderer, checked pixel by pixel. It needs an adapter, and a software one will do.
 
+mod blending;
+mod buffers;
 mod devices;
 mod embedding;
 mod exactness;
 mod ink;
+mod paths;
 #[path = "../common/reference.rs"]
 mod reference;
 mod text;
@@ -12,6 +15,7 @@ mod updates;
 use ballstorm::render::{CircleRenderer, Method, Style, Update, View};
 use ballstorm::sim::{Command, Setup, World};
 use ballstorm::target::{AdapterChoice, Gpu, Offscreen};
+use ballstorm::wgpu::Limits;
 use ballstorm::{Circle, Color, Picture, UVec2, Vec2};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use std::ops::RangeInclusive;
@@ -21,6 +25,11 @@ static GPU: LazyLock<Gpu> = LazyLock::new(open_gpu);
 
 fn open_gpu() -> Gpu {
     Gpu::new(&AdapterChoice::Fastest).expect("these tests need an adapter: run scripts/test")
+}
+
+fn gpu_with(limits: Limits) -> Gpu {
+    let Gpu { instance, adapter, .. } = open_gpu();
+    Gpu::open(instance, adapter, limits).unwrap()
 }
 
 /// A renderer and what to draw with.
@@ -33,7 +42,10 @@ struct Easel {
 
 impl Easel {
     fn on(gpu: &Gpu) -> Self {
-        let renderer = CircleRenderer::new(&gpu.adapter, &gpu.device, Offscreen::FORMAT);
+        Self::with(gpu, CircleRenderer::new(&gpu.adapter, &gpu.device, Offscreen::FORMAT))
+    }
+
+    fn with(gpu: &Gpu, renderer: CircleRenderer) -> Self {
         Self { gpu: gpu.clone(), renderer, style: Style::CLASSIC, background: Color::NIGHT }
     }
 

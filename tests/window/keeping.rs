@@ -110,7 +110,7 @@ fn at_the_limit_of_memory_every_key_leaves_the_world_running() {
 fn a_ball_takes_no_more_memory_than_the_manual_says() {
     const BALLS: usize = 4_000_000;
     /// What the limit counts, and one more step of undo while there is memory to spare.
-    const MOST_BYTES_A_BALL: usize = 116 + 24;
+    const MOST_BYTES_A_BALL: usize = 124 + 24;
     let peak_bytes = |balls: usize| {
         let desktop = Desktop::new(1000, 700);
         let window = desktop.open(&mut desktop.program(&format!("--balls {balls}")));

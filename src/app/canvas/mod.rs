@@ -77,6 +77,12 @@ impl<'a> Canvas<'a> {
         View { backdrop: self.painters.background, ..self.shell.view() }
     }
 
+    /// The device that this frame is drawn with, for work of your own. What you submit during
+    /// `draw` runs before the frame.
+    pub fn gpu(&self) -> &crate::target::Gpu {
+        &self.painters.gpu
+    }
+
     /// Sets the background of this frame and later ones. Call it before drawing circles.
     pub fn background(&mut self, color: Color) {
         self.painters.background = color.with_alpha(255);

@@ -4,7 +4,7 @@ use super::hud::{QUIET_COLOR, fps_color};
 use super::panel::{self, PLAIN, ROW};
 use crate::app::Canvas;
 use crate::app::timings::GRAPH_FRAMES;
-use crate::render::{Shape, TextStyle};
+use crate::render::{PassTimes, Shape, TextStyle};
 use glam::Vec2;
 use std::time::Duration;
 
@@ -28,16 +28,23 @@ fn rows(canvas: &Canvas) -> Vec<(&'static str, String)> {
     let frame = timings.fps.map(|fps| Duration::from_secs_f32(1.0 / fps));
     let (phases, stats) = (timings.steady_phases, canvas.painters.circles.stats());
     let method = match (stats.cull_rounds > 0, stats.tiled) {
+        _ if stats.on_cpu => language.pick("CPU 剔除并绘制", "removal and paint on CPU"),
         (false, false) => language.pick("全部绘制", "every ball"),
         (true, false) => language.pick("剔除遮挡", "hidden balls removed"),
         (false, true) => language.pick("分块计算", "tiles"),
         (true, true) => language.pick("剔除遮挡，分块计算", "removal, then tiles"),
     };
+    let pass = |time: fn(PassTimes) -> Duration| millis(phases.passes.map(time));
     vec![
         (language.pick("每帧", "Frame"), millis(frame)),
         (language.pick("物理", "Step"), millis(Some(phases.step))),
         (language.pick("上传", "Upload"), millis(Some(phases.upload))),
         ("GPU", millis(phases.gpu)),
+        (language.pick("  复制", "  copy"), pass(|times| times.copy)),
+        (language.pick("  剔除", "  cull"), pass(|times| times.cull)),
+        (language.pick("  分块", "  tiles"), pass(|times| times.tiles)),
+        (language.pick("  图层", "  quads"), pass(|times| times.quads)),
+        (language.pick("  显示", "  show"), pass(|times| times.show)),
         (language.pick("绘制", "Drawn"), format!("{} / {}", stats.drawn, stats.circles)),
         (language.pick("方式", "Method"), method.into()),
     ]

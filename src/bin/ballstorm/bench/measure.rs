@@ -1,10 +1,10 @@
 //! Times whole frames of one world.
 
-use super::report::{Measurement, Spread, System};
+use super::report::{Measurement, Passes, Spread, System};
 use crate::scene_options::run_ticks;
 use crate::{machine, progress};
 use ballstorm::app::{Headless, Options};
-use ballstorm::render::Method;
+use ballstorm::render::{Method, PassTimes};
 use ballstorm::sandbox::{BallLimit, Sandbox};
 use ballstorm::sim::World;
 use std::time::{Duration, Instant};
@@ -20,6 +20,7 @@ pub struct Bench {
     pub headless: Headless,
     pub system: System,
     options: Options,
+    blended: bool,
 }
 
 #[derive(Default)]
@@ -27,6 +28,7 @@ struct Frames {
     whole: Vec<Duration>,
     upload: Vec<Duration>,
     gpu: Vec<Duration>,
+    passes: Vec<PassTimes>,
     drawn: Vec<usize>,
 }
 
@@ -38,9 +40,11 @@ pub fn ball_limit() -> BallLimit {
 }
 
 impl Bench {
-    pub fn new(options: Options) -> anyhow::Result<Self> {
-        let headless = Headless::new(&options)?;
-        Ok(Self { system: System::of(headless.gpu()), headless, options })
+    /// If `blended`, frames show the moment halfway between two ticks, and cost what a window's do.
+    pub fn new(options: Options, blended: bool) -> anyhow::Result<Self> {
+        let mut headless = Headless::new(&options)?;
+        headless.blend_ticks(if blended { 0.5 } else { 1.0 });
+        Ok(Self { system: System::of(headless.gpu()), headless, options, blended })
     }
 
     pub fn measure(
@@ -88,7 +92,9 @@ impl Bench {
             balls: world.len(),
             drawn: *frames.drawn.select_nth_unstable(count / 2).1,
             cull_rounds: stats.cull_rounds,
-            tiled: stats.tiled,
+            tiled: stats.tiled && !stats.tiles_overflowed,
+            on_cpu: stats.on_cpu,
+            blended: self.blended,
             ticks,
             frames: count,
             state_hash: format!("{:016x}", world.state_hash()),
@@ -97,6 +103,7 @@ impl Bench {
             step_ms: Spread::of(steps),
             upload_ms: Spread::of(frames.upload),
             gpu_ms: Spread::of(frames.gpu),
+            gpu_passes_ms: Passes::of(&frames.passes),
             peak_memory_bytes,
         })
     }
@@ -128,6 +135,7 @@ impl Bench {
             frames.whole.push(end - std::mem::replace(&mut last_end, end));
             frames.upload.push(headless.phases().upload);
             frames.gpu.push(headless.phases().gpu.unwrap_or(end - submitted));
+            frames.passes.extend(headless.phases().passes);
             frames.drawn.push(headless.stats().drawn);
             if done >= 1.0 {
                 break;

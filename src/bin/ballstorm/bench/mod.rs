@@ -34,6 +34,10 @@ pub struct BenchOptions {
     #[arg(long, value_name = "FILE.png", conflicts_with = "find_max")]
     pub out: Option<PathBuf>,
 
+    /// Blend between ticks as a window does. The suite and --find-max always do
+    #[arg(long, conflicts_with = "out")]
+    blend: bool,
+
     /// Find the most balls that hold 60 fps, within a minute
     #[arg(long, conflicts_with_all = ["balls", "from", "load"])]
     find_max: bool,
@@ -66,7 +70,7 @@ pub fn run(options: &BenchOptions, shared: &Shared) -> anyhow::Result<()> {
     let size = world
         .as_ref()
         .map_or(options.scene.size.unwrap_or(UVec2::ONE), |world| world.window_size());
-    let mut bench = Bench::new(shared.shell_options(size))?;
+    let mut bench = Bench::new(shared.shell_options(size), options.blend || !single)?;
     for warning in bench.system.warnings() {
         note(format_args!("note: {warning}"));
     }

@@ -1,6 +1,7 @@
 //! A measurement, as JSON and as text.
 
 use crate::machine;
+use ballstorm::render::PassTimes;
 use ballstorm::target::Gpu;
 use serde::Serialize;
 use std::fmt::{self, Display};
@@ -25,6 +26,16 @@ pub struct Spread {
     p99: f64,
 }
 
+/// The fields of `PassTimes`.
+#[derive(Clone, Copy, Serialize)]
+pub struct Passes {
+    copy: Spread,
+    cull: Spread,
+    tiles: Spread,
+    quads: Spread,
+    show: Spread,
+}
+
 #[derive(Serialize)]
 pub struct Measurement {
     pub scene: String,
@@ -38,6 +49,8 @@ pub struct Measurement {
     pub drawn: usize,
     pub cull_rounds: usize,
     pub tiled: bool,
+    pub on_cpu: bool,
+    pub blended: bool,
     pub ticks: u64,
     pub frames: usize,
     pub state_hash: String,
@@ -46,6 +59,8 @@ pub struct Measurement {
     pub step_ms: Spread,
     pub upload_ms: Spread,
     pub gpu_ms: Spread,
+    /// Absent if the GPU has no timers.
+    pub gpu_passes_ms: Option<Passes>,
     pub peak_memory_bytes: u64,
 }
 
@@ -97,6 +112,31 @@ impl Spread {
     }
 }
 
+impl Passes {
+    pub fn of(frames: &[PassTimes]) -> Option<Self> {
+        let spread =
+            |time: fn(&PassTimes) -> Duration| Spread::of(frames.iter().map(time).collect());
+        (!frames.is_empty()).then(|| Self {
+            copy: spread(|times| times.copy),
+            cull: spread(|times| times.cull),
+            tiles: spread(|times| times.tiles),
+            quads: spread(|times| times.quads),
+            show: spread(|times| times.show),
+        })
+    }
+
+    fn rows(self) -> [(&'static str, Spread); 5] {
+        let Self { copy, cull, tiles, quads, show } = self;
+        [
+            ("    copy", copy),
+            ("    cull", cull),
+            ("    tiles", tiles),
+            ("    quads", quads),
+            ("    show", show),
+        ]
+    }
+}
+
 impl Measurement {
     pub const HEADER: &str = "Scene                     Size      Balls     Drawn      fps  Frame ms    p99 ms   Step ms Upload ms    GPU ms  Peak MB";
 
@@ -131,11 +171,13 @@ impl Measurement {
             ("  upload", self.upload_ms),
             ("  GPU", self.gpu_ms),
         ];
-        let phases = phases
+        let passes = self.gpu_passes_ms.into_iter().flat_map(Passes::rows);
+        let phases: String = (phases.into_iter().chain(passes))
             .map(|(name, time)| format!("{name:<12}{:>10.3}{:>10.3}\n", time.median, time.p99))
-            .concat();
+            .collect();
+        let blended = if self.blended { ", blended" } else { "" };
         format!(
-            "Scene        {scene}, {}, {frames} frames after {ticks} ticks\n\
+            "Scene        {scene}, {}, {frames} frames after {ticks} ticks{blended}\n\
              Balls        {balls}, {drawn} drawn\n\
              Mean fps     {fps:.1}\n\
              Peak memory  {} MB\n\

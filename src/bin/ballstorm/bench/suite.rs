@@ -13,38 +13,60 @@ struct Case {
     balls: usize,
     radius: &'static str,
     ticks: u64,
+    collide: bool,
 }
 
-const fn case(name: &'static str, balls: usize, radius: &'static str, ticks: u64) -> Case {
-    Case { name, balls, radius, ticks }
+const fn flying(balls: usize) -> Case {
+    Case { name: "flying", balls, radius: "9..24", ticks: 60, collide: false }
+}
+
+const fn settled(balls: usize) -> Case {
+    Case { name: "settled", ticks: 900, ..flying(balls) }
+}
+
+/// So small that none is hidden.
+const fn all_showing(balls: usize) -> Case {
+    Case { name: "all showing", radius: "0.25..0.5", ticks: 0, ..flying(balls) }
+}
+
+/// Their ticks are slow, so few are run first.
+const fn colliding(balls: usize) -> Case {
+    Case { name: "colliding", ticks: 10, collide: true, ..flying(balls) }
 }
 
 /// In rising order of count.
 const CASES: &[Case] = &[
-    case("classic", 9, "9..24", 60),
-    case("flying", 1_000, "9..24", 60),
-    case("flying", 10_000, "9..24", 60),
-    case("flying, r 50..200", 10_000, "50..200", 60),
-    case("flying", 100_000, "9..24", 60),
-    case("settled", 100_000, "9..24", 900),
-    case("flying", 1_000_000, "9..24", 60),
-    case("settled", 1_000_000, "9..24", 900),
-    case("start, r 0.5..1", 1_000_000, "0.5..1", 0),
-    case("flying", 10_000_000, "9..24", 60),
-    case("settled", 10_000_000, "9..24", 900),
-    case("start, r 1..3", 10_000_000, "1..3", 0),
+    Case { name: "classic", ..flying(9) },
+    flying(1_000),
+    flying(10_000),
+    Case { name: "flying, r 50..200", radius: "50..200", ..flying(10_000) },
+    colliding(10_000),
+    flying(100_000),
+    settled(100_000),
+    colliding(100_000),
+    flying(1_000_000),
+    settled(1_000_000),
+    all_showing(1_000_000),
+    colliding(1_000_000),
+    flying(10_000_000),
+    settled(10_000_000),
+    Case { name: "start, r 1..3", radius: "1..3", ticks: 0, ..flying(10_000_000) },
+    all_showing(10_000_000),
 ];
 
-/// After a frame this slow, ten times the balls would take minutes.
+/// After a frame this slow, ten times the balls would take minutes,
 const TOO_SLOW_MS: f64 = 700.0;
+/// and so they would after starting ticks that took this long in all.
+const TOO_SLOW_START_MS: f64 = 6_000.0;
 
 pub fn run(bench: &mut Bench, options: &BenchOptions) -> anyhow::Result<()> {
     if !options.json {
         print(Measurement::HEADER)?;
     }
-    let (mut results, mut most_balls) = (Vec::new(), ball_limit().get(options.scene.collide));
+    let (mut results, mut most_balls) = (Vec::new(), ball_limit());
     for case in CASES {
-        if case.balls > most_balls {
+        let collide = case.collide || options.scene.collide;
+        if case.balls > most_balls.get(collide) {
             note(format_args!(
                 "note: left out {} balls, {}: too slow or too large here",
                 case.balls, case.name
@@ -53,6 +75,7 @@ pub fn run(bench: &mut Bench, options: &BenchOptions) -> anyhow::Result<()> {
         }
         let scene = SceneOptions {
             balls: Some(case.balls),
+            collide,
             radius: Some(options.scene.radius.map_or_else(|| case.radius.parse(), Ok)?),
             size: options.scene.size.or(Some(UVec2::new(1920, 1080))),
             ..options.scene.clone()
@@ -65,8 +88,10 @@ pub fn run(bench: &mut Bench, options: &BenchOptions) -> anyhow::Result<()> {
             options.ticks.unwrap_or(case.ticks),
             length,
         )?;
-        if result.frame_ms.median > TOO_SLOW_MS || result.step_ms.median > TOO_SLOW_MS / 100.0 {
-            most_balls = case.balls;
+        let start_ms = result.step_ms.median * result.ticks as f64;
+        if result.frame_ms.median > TOO_SLOW_MS || start_ms > TOO_SLOW_START_MS {
+            let limit = if collide { &mut most_balls.colliding } else { &mut most_balls.passing };
+            *limit = case.balls;
         }
         if !options.json {
             print(result.row())?;

@@ -1,0 +1,202 @@
+//! What a ticker's frames send to the renderer, and what its ticks prepare for that.
+//!
+//! | Route | For | A tick | A frame |
+//! | --- | --- | --- | --- |
+//! | `Sieved` | Quick ticks, where the renderer sieves | Saves the earlier positions | Reads the state where it lies |
+//! | `Staged` | Large crowds on a GPU | Writes staging memory in its own pass | Records the copies |
+//! | `Copied` | All else | | Copies the state |
+//!
+//! On the last two the renderer holds all circles, and blends ticks from the positions that it was
+//! sent before. A sieved picture holds for one view only, so slow ticks never take that route: the
+//! camera must keep working while their state is away.
+
+use super::{Shell, Ticking};
+use crate::render::staging::{StagedPositions, Staging};
+use crate::render::{CircleRenderer, Moment, Update};
+use glam::Vec2;
+use rayon::prelude::*;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+/// A circle that crosses this share of the view in one tick has jumped, and is not blended.
+const JUMP: f32 = 0.25;
+/// With this many ticks to a frame, blending the last two is work that nobody can see.
+const TOO_MANY_TO_BLEND: u32 = 3;
+/// Copying fewer circles than this costs too little to be worth avoiding.
+const MANY: usize = 1 << 18;
+/// A sieved picture may lag the camera by one tick, so by at most about this long.
+const LONGEST_SIEVED_TICK: Duration = Duration::from_millis(100);
+
+/// What a runner's renderer can take.
+pub(super) struct Intake {
+    device: wgpu::Device,
+    sieves: bool,
+    /// Whether the renderer paints on the CPU from its own copy, if it is given all circles.
+    keeps_in_memory: bool,
+}
+
+impl Intake {
+    pub fn of(renderer: &CircleRenderer, device: &wgpu::Device) -> Self {
+        Self {
+            device: device.clone(),
+            sieves: renderer.sieves(),
+            keeps_in_memory: renderer.keeps_in_memory(),
+        }
+    }
+}
+
+#[derive(Default)]
+enum Route {
+    Sieved,
+    Staged(wgpu::Device),
+    #[default]
+    Copied,
+}
+
+/// What the renderer was last given.
+#[derive(Clone, Copy)]
+struct Sent {
+    progress: f32,
+    sieved: bool,
+    /// Tells the renderer whether a sieved update is the one that it has painted.
+    stamp: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Feed {
+    /// The id of the shell that all below is for.
+    shell: Option<u64>,
+    route: Route,
+    /// Counts all ticks.
+    tick: u64,
+    pub tick_time: Option<Duration>,
+    /// Whether the running ticks are to be blended, if all of them are run.
+    wants_glide: bool,
+    /// Whether frames show the way to the latest tick, and not its end.
+    glides: bool,
+    /// The positions before the last tick, on the sieved route.
+    earlier: Vec<Vec2>,
+    pool: Staging,
+    staged: Option<StagedPositions>,
+    /// `None` if the state has changed since.
+    sent: Option<Sent>,
+    /// Whether this shell's renderer has had any update.
+    has_sent: bool,
+}
+
+impl Feed {
+    fn attach(&mut self, shell: &Shell) {
+        if self.shell != Some(shell.id) {
+            *self = Self { shell: Some(shell.id), tick_time: self.tick_time, ..Self::default() };
+        }
+    }
+
+    fn choose_route(&self, count: usize, shell: &Shell) -> Route {
+        let Some(intake) = &shell.intake else { return Route::Copied };
+        let is_quick = self.tick_time.is_some_and(|time| time <= LONGEST_SIEVED_TICK);
+        let copying_will_do = intake.keeps_in_memory && count < MANY;
+        if intake.sieves && !copying_will_do && (is_quick || !shell.is_watched()) {
+            Route::Sieved
+        } else if !intake.keeps_in_memory && count >= MANY {
+            Route::Staged(intake.device.clone())
+        } else {
+            Route::Copied
+        }
+    }
+
+    /// Decides what the coming ticks must prepare.
+    pub fn plan_ticks(&mut self, ticks: u32, count: usize, shell: &Shell) {
+        self.attach(shell);
+        self.route = self.choose_route(count, shell);
+        self.wants_glide = shell.blends_ticks() && ticks < TOO_MANY_TO_BLEND;
+        if !matches!(self.route, Route::Sieved) {
+            self.earlier = Vec::new();
+        }
+        if !matches!(self.route, Route::Staged(_)) {
+            self.pool.trim(0);
+        }
+    }
+
+    /// Runs a tick that no frame will show.
+    pub fn pass_tick(&mut self, state: &mut impl Ticking) {
+        self.tick += 1;
+        self.glides = false;
+        state.tick();
+    }
+
+    /// Runs the tick that the next frame will show.
+    pub fn shown_tick(&mut self, state: &mut impl Ticking) {
+        self.tick += 1;
+        self.glides = self.wants_glide;
+        match &self.route {
+            Route::Sieved if self.glides => {
+                self.remember_positions(state);
+                state.tick();
+            }
+            Route::Staged(device) => {
+                let (pool, count) = (&self.pool, state.circles().len());
+                // Made at the first report, as many simulations never give one.
+                let staged = OnceLock::new();
+                state.tick_and_report(&|first, x, y| {
+                    let room = staged.get_or_init(|| StagedPositions::new(device, pool, count));
+                    room.iter().for_each(|room| room.write(first, x, y));
+                });
+                self.staged = staged.into_inner().flatten();
+            }
+            Route::Sieved | Route::Copied => state.tick(),
+        }
+    }
+
+    fn remember_positions(&mut self, state: &impl Ticking) {
+        const BATCH: usize = 1 << 16;
+        let circles = state.circles();
+        self.earlier.resize(circles.len(), Vec2::ZERO);
+        let batches = self.earlier.par_chunks_mut(BATCH).enumerate();
+        batches.for_each(|(nth, out)| circles.read_positions(nth * BATCH, out));
+    }
+
+    /// Notes that the state may change.
+    pub fn outdate(&mut self) {
+        (self.sent, self.staged) = (None, None);
+    }
+
+    /// Shows the circles where they are until the next tick.
+    pub fn snap(&mut self) {
+        self.glides = false;
+    }
+
+    pub fn update<'a>(&'a mut self, state: &'a mut impl Ticking, shell: &Shell) -> Update<'a> {
+        static STAMPS: AtomicU64 = AtomicU64::new(0);
+        self.attach(shell);
+        let sieved = matches!(self.choose_route(state.circles().len(), shell), Route::Sieved);
+        let progress = if self.glides { shell.progress() } else { 1.0 };
+        let restyled = self.sent.is_none() && state.restyle();
+        let before = self.sent.filter(|sent| sent.sieved == sieved);
+        let repeated = before.filter(|sent| sent.progress == progress);
+        let stamp =
+            repeated.map_or_else(|| STAMPS.fetch_add(1, Ordering::Relaxed), |sent| sent.stamp);
+        self.sent = Some(Sent { progress, sieved, stamp });
+        let is_first = !std::mem::replace(&mut self.has_sent, true);
+
+        let view = shell.view();
+        let longest_step = JUMP * view.size().min_element() / view.camera.zoom as f32;
+        let mut circles = state.circles();
+        if sieved {
+            // Only the renderer knows whether the view or the style has changed.
+            return Update::InView(
+                circles.blended(&self.earlier, progress, longest_step).stamped(stamp),
+            );
+        }
+        if shell.blends_ticks() {
+            circles = circles.at(Moment { tick: self.tick, progress, longest_step });
+        }
+        circles = circles.with_staged(self.staged.as_ref());
+        match before {
+            Some(_) if repeated.is_some() => Update::Unchanged,
+            Some(_) => Update::Progressed(progress),
+            None if restyled || is_first => Update::Replaced(circles),
+            None => Update::Moved(circles),
+        }
+    }
+}
