@@ -2,6 +2,7 @@
 
 use super::SimError;
 use crate::Color;
+use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 use rayon::prelude::*;
 use std::ops::Range;
@@ -56,6 +57,21 @@ pub(crate) struct Balls {
     pub vy: Vec<f32>,
     pub radius: Vec<f32>,
     pub color: Vec<Color>,
+    /// Who gave each ball. It ends early, or is empty, where no emitter gave the rest.
+    pub emitter: Vec<EmitterMark>,
+}
+
+/// The emitter that gave a ball, if any did.
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+pub(crate) struct EmitterMark(pub u32);
+
+impl EmitterMark {
+    pub const NONE: Self = Self(0);
+
+    pub fn of(emitter: usize) -> Self {
+        Self(emitter as u32 + 1)
+    }
 }
 
 /// A run of consecutive balls, open to change.
@@ -146,6 +162,7 @@ impl Balls {
         }
         self.numbers_mut().into_iter().for_each(|column| truncate(column, len));
         truncate(&mut self.color, len);
+        truncate(&mut self.emitter, len);
     }
 
     /// Removes and returns the balls from `at` on. They keep the memory that they are in, and
@@ -158,7 +175,8 @@ impl Balls {
             tail
         }
         let [x, y, vx, vy, radius] = self.numbers_mut().map(|column| split(column, at));
-        Self { x, y, vx, vy, radius, color: split(&mut self.color, at) }
+        let emitter = self.emitter.split_off(at.min(self.emitter.len()));
+        Self { x, y, vx, vy, radius, color: split(&mut self.color, at), emitter }
     }
 
     /// Puts `others` in the place of the balls in `range`. It goes a column at a time, so that
@@ -169,7 +187,12 @@ impl Balls {
             column.splice(range, other);
             column.shrink_to_fit();
         }
-        let Self { x, y, vx, vy, radius, color } = others;
+        let Self { x, y, vx, vy, radius, color, mut emitter } = others;
+        if !(self.emitter.is_empty() && emitter.is_empty()) {
+            self.emitter.resize(self.len(), EmitterMark::NONE);
+            emitter.resize(x.len(), EmitterMark::NONE);
+            splice(&mut self.emitter, range.clone(), emitter);
+        }
         for (column, other) in self.numbers_mut().into_iter().zip([x, y, vx, vy, radius]) {
             splice(column, range.clone(), other);
         }

@@ -1,8 +1,9 @@
 //! The limits, and the one place where values are held against them. Scene files, options, saves
 //! and commands all come through here, so the tick can trust what it is given.
 
+use super::contact::most_touched;
 use super::world::State;
-use super::{Group, Invalid, Rules, Setup, Span, Start};
+use super::{Group, Invalid, Rules, Setup, Span, Start, World};
 use glam::Vec2;
 use std::{fmt::Display, ops::RangeInclusive};
 
@@ -20,6 +21,10 @@ pub const MAX_GRAVITY: f32 = 1000.0;
 pub const MAX_RATE: f32 = 100_000.0;
 
 const MAX_OBSTACLES: u64 = 100_000;
+/// Each ball is tested against every obstacle that it touches. More than this many at one spot are
+/// refused, unless the balls are so few that all their tests stay under the second limit.
+const MAX_OBSTACLES_AT_A_SPOT: usize = 500;
+const MAX_TESTS_AT_A_SPOT: usize = 200_000;
 const MAX_GROUPS: usize = 10_000;
 pub(super) const COORDINATES: RangeInclusive<f32> = -MAX_LENGTH..=MAX_LENGTH;
 pub(super) const RADII: RangeInclusive<f32> = MIN_RADIUS..=MAX_RADIUS;
@@ -119,6 +124,23 @@ impl Setup {
     }
 }
 
+impl World {
+    /// Refuses obstacles that lie on each other so thickly that a tick of `balls` would stall.
+    pub(super) fn check_crowding(&self, balls: usize) -> Checked {
+        let most = MAX_OBSTACLES_AT_A_SPOT.max(MAX_TESTS_AT_A_SPOT / balls.max(1));
+        if self.obstacles().len() <= most {
+            return Ok(());
+        }
+        let touched = most_touched(self.obstacles(), self.setup.model_group().radius.min);
+        let key = if self.setup.segments.is_empty() { "pegs" } else { "segments" };
+        let problem = format_args!(
+            "lie so close that a ball would touch {touched} at once, and the limit is {most}: \
+             use fewer, or a larger `step`"
+        );
+        require(key, touched <= most, problem)
+    }
+}
+
 impl Group {
     fn check(&self, key: &str, is_emitter: bool) -> Checked {
         within(format_args!("{key}.count"), self.count, 0..=MAX_BALLS)?;
@@ -166,6 +188,16 @@ impl State {
         }
         column("r", &balls.radius, len, RADII)?;
         column_length("color", balls.color.len(), len)?;
+        let contacts = &self.contacts;
+        let forces = contacts.grips.iter().map(|grip| &grip.force);
+        let ties = bytemuck::cast_slice(&contacts.ties);
+        let mut remembered = forces.chain(ties).chain([&contacts.stir]);
+        require(
+            "contacts",
+            remembered.all(|value| value.abs() <= FAR),
+            "hold a number out of range",
+        )?;
+        require("emitter", balls.emitter.len() <= len, "has more values than there are balls")?;
         both_within("window", self.window, 1.0..=MAX_LENGTH)?;
         let side = setup.world.unwrap_or(self.window).max_element();
         within("growth", self.growth, 1.0..=FAR / side)?;

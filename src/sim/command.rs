@@ -1,8 +1,9 @@
 //! Changes to a world between ticks.
 
 use super::balls::Balls;
+use super::bulk::Bulk;
 use super::check::{COORDINATES, both_within, within};
-use super::room::{Bulk, Fit};
+use super::room::Fit;
 use super::spawn::Source;
 use super::undo::Removal;
 use super::{Group, Hand, MAX_BALLS, MAX_GRAVITY, MAX_LENGTH, SimError, World};

@@ -5,10 +5,12 @@
 //! data alone, and no fused or approximate arithmetic is used.
 
 mod balls;
+mod bulk;
 mod check;
 mod command;
 mod contact;
 mod crowd;
+mod emitters;
 mod error;
 mod flight;
 mod obstacle;
@@ -35,4 +37,7 @@ pub use vector::{VectorLevel, vector_level};
 pub use world::World;
 
 #[cfg(feature = "formats")]
-pub(crate) use {balls::Balls, spawn::Generator, world::State};
+pub(crate) use {
+    balls::Balls, balls::EmitterMark, contact::Grip, contact::Memory as ContactMemory,
+    spawn::Generator, world::State,
+};

@@ -3,13 +3,13 @@
 //! Both follow from the balls' radii alone, in coarse steps, so that they change seldom. When the
 //! world grows, positions grow with it: on the screen the balls stay put and get smaller.
 
-use super::balls::{Ball, Balls, CHUNK};
-use super::contact::{ObstacleGrid, Setting, Solver, fold};
+use super::balls::{Ball, Balls};
+use super::bulk::Bulk;
+use super::contact::{Memory, ObstacleGrid, Setting, Solver};
 use super::spread::spread;
 use super::world::CROWD;
 use super::{SimError, World};
 use glam::Vec2;
-use rayon::prelude::*;
 use std::collections::HashMap;
 
 /// The share of a world that may not grow which balls can cover. Random discs jam at about 0.84.
@@ -17,57 +17,6 @@ const TIGHTEST_FILL: f32 = 0.8;
 /// A grown world is at most this full, as a share of the scene's `fill`, so that balls can move.
 const GROWN_FILL: f32 = 0.62;
 const GROWTH_STEP: f32 = 1.125;
-
-/// The amount of a set of balls.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Bulk {
-    pub count: usize,
-    radius_squared_sum: f64,
-    pub largest: f32,
-}
-
-impl Bulk {
-    pub fn of(radii: &[f32]) -> Self {
-        let parts: Vec<_> = radii.par_chunks(CHUNK).map(Self::of_chunk).collect();
-        parts.into_iter().fold(Self::default(), Self::with)
-    }
-
-    pub fn of_chunk(radii: &[f32]) -> Self {
-        Self {
-            count: radii.len(),
-            radius_squared_sum: fold(radii, radii, |r, _| r * r, |a, b| a + b).into(),
-            largest: fold(radii, radii, |r, _| r, |a, b| if a > b { a } else { b }),
-        }
-    }
-
-    pub fn with(self, other: Self) -> Self {
-        Self {
-            count: self.count + other.count,
-            radius_squared_sum: self.radius_squared_sum + other.radius_squared_sum,
-            largest: self.largest.max(other.largest),
-        }
-    }
-
-    pub fn area(self) -> f32 {
-        (std::f64::consts::PI * self.radius_squared_sum) as f32
-    }
-
-    /// The radius of a ball of average area.
-    pub fn typical_radius(self) -> f32 {
-        (self.radius_squared_sum / self.count.max(1) as f64).sqrt() as f32
-    }
-
-    /// The number of layers in a pile of these balls that is `width` wide.
-    pub fn layers(self, width: f32) -> f32 {
-        (self.count as f32 * 2.0 * self.typical_radius() / width).max(1.0)
-    }
-
-    /// By how much a world of `size` must grow to hold the balls at `fill`.
-    fn growth_needed(self, size: Vec2, fill: f32) -> f32 {
-        let by_area = (self.area() / (fill * size.x * size.y)).sqrt();
-        by_area.max(2.0 * self.largest / size.min_element())
-    }
-}
 
 /// What a world must be like to hold its balls.
 #[derive(Clone, Copy, Debug)]
@@ -137,6 +86,7 @@ impl World {
         self.grow_to(fit);
         if !self.state.collide || self.is_empty() {
             self.solver = Solver::default();
+            self.state.contacts = Memory::default();
             return;
         }
         let (solver, balls, setting) = self.solver();
@@ -152,14 +102,6 @@ impl World {
         let (_, balls, Setting { boundary, .. }) = self.solver();
         balls.edit_each(|_, ball| ball.position = boundary.confine(ball.position, ball.radius));
     }
-}
-
-/// The nearest place to `position` where a ball lies within a box. On an axis where it does not
-/// fit, that is the middle.
-#[inline(always)]
-pub(super) fn inside_box(position: Vec2, radius: f32, low: Vec2, high: Vec2) -> Vec2 {
-    let middle = (low + high) / 2.0;
-    position.max((low + radius).min(middle)).min((high - radius).max(middle))
 }
 
 impl Balls {

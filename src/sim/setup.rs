@@ -117,8 +117,8 @@ pub enum Rules {
     /// Gravity, move, put back. The floor cuts speeds to whole numbers and keeps balls hopping.
     /// Colliding balls follow [`Smooth`](Self::Smooth).
     Classic,
-    /// Gravity, move, put back, with the restitution at every wall. Colliding balls do the same
-    /// while they are elastic and weightless, and otherwise follow [`Smooth`](Self::Smooth).
+    /// Gravity, move, put back, with the restitution at every wall. Elastic balls under gravity
+    /// follow [`Smooth`](Self::Smooth), and so do colliding ones that are not elastic.
     Simple,
     /// A tick is cut into substeps, and each hit happens at its exact time.
     Smooth,

@@ -168,6 +168,7 @@ impl Balls {
             vy: speeds(&start.vy),
             radius: start.radius.clone().unwrap_or(drawn.radius),
             color: start.color.clone().unwrap_or(drawn.color),
+            emitter: Vec::new(),
         }
     }
 

@@ -5,8 +5,7 @@
 //! takes n log n however deep the heap, where pushing pairs apart would have to diffuse through it.
 
 use super::balls::{Balls, CHUNK};
-use super::contact::Boundary;
-use super::room::inside_box;
+use super::contact::{Boundary, inside_box};
 use glam::Vec2;
 
 /// A ball asks for a cell of this many times its radius squared: a fill of about 0.6.

@@ -1,4 +1,4 @@
-//! What acts on balls besides gravity and contact: the hand, blasts, throws, emitters and flips.
+//! What acts on balls besides gravity and contact: the hand, blasts, throws and flips.
 
 use super::balls::Ball;
 use super::flight::throw_speed;
@@ -82,43 +82,8 @@ impl World {
         self.add(&balls);
     }
 
-    pub(super) fn run_emitters(&mut self) {
-        let setup = self.setup.clone();
-        for (index, emitter) in setup.emitters.iter().enumerate() {
-            let rate = f64::from(emitter.rate.unwrap_or(0.0));
-            let due_by = |tick: f64| (tick * rate).floor();
-            let tick = self.state.ticks as f64;
-            let due = (due_by(tick + 1.0) - due_by(tick)) as usize;
-            let (given, count) = (self.state.emitted[index], emitter.count as u64);
-            let left = count.saturating_sub(given) as usize;
-            let first_emitted = setup.starting_count().min(self.len());
-            let recyclable = if emitter.recycle { self.len() - first_emitted } else { 0 };
-            let due = due.min(if left > 0 { left } else { recyclable });
-            if due == 0 || count == 0 {
-                continue;
-            }
-            let source = Source::new(emitter, self.size(), self.state.growth);
-            let balls = self.free_balls(&source, due, (given % count) as f32 / count as f32);
-            let placed = if left > 0 {
-                self.add(&balls)
-            } else {
-                // Emitters take turns through the balls, oldest first.
-                let recycled = setup.emitters.iter().zip(&self.state.emitted);
-                let recycled =
-                    recycled.map(|(each, given)| given.saturating_sub(each.count as u64));
-                let oldest = (recycled.fold(0, u64::wrapping_add) % recyclable as u64) as usize;
-                for (turn, &ball) in balls.iter().enumerate() {
-                    self.state.balls.replace(first_emitted + (oldest + turn) % recyclable, ball);
-                }
-                self.renew_roster();
-                balls.len()
-            };
-            self.state.emitted[index] = given.saturating_add(placed as u64);
-        }
-    }
-
     /// Up to `count` new balls from `source`. If balls collide, they touch no other.
-    fn free_balls(&mut self, source: &Source<'_>, count: usize, turn: f32) -> Vec<Ball> {
+    pub(super) fn free_balls(&mut self, source: &Source<'_>, count: usize, turn: f32) -> Vec<Ball> {
         let mut dice = self.state.generator.stream().dice(0);
         let drawn = std::iter::repeat_with(|| source.ball(&mut dice, turn));
         if !self.collides() {
@@ -129,7 +94,7 @@ impl World {
     }
 
     /// Adds as many of `balls` as the limit and the room allow, and returns how many that is.
-    fn add(&mut self, balls: &[Ball]) -> usize {
+    pub(super) fn add(&mut self, balls: &[Ball]) -> usize {
         let had = self.len();
         let balls = &balls[..balls.len().min(self.ball_limit.saturating_sub(had))];
         if !balls.is_empty() {

@@ -1,9 +1,9 @@
 //! The world: its state, its tick, and what can be read from it.
 
 use super::balls::{Balls, CHUNK};
-use super::contact::{Boundary, ObstacleGrid, Physics, Setting, Solver};
+use super::bulk::Bulk;
+use super::contact::{Boundary, Memory, ObstacleGrid, Physics, Setting, Solver};
 use super::flight::{Bounce, Flight};
-use super::room::Bulk;
 use super::spawn::{Generator, Source, mix};
 use super::undo::History;
 use super::{
@@ -64,6 +64,9 @@ pub(crate) struct State {
     pub auto_throw: bool,
     /// The number of balls that each emitter has given.
     pub emitted: Vec<u64>,
+    /// Where each emitter goes on looking for a ball of its own to take back.
+    pub recycle_from: Vec<u32>,
+    pub contacts: Memory,
 }
 
 impl World {
@@ -102,8 +105,11 @@ impl World {
             collide: setup.collide,
             auto_throw: false,
             emitted: vec![0; setup.emitters.len()],
+            recycle_from: vec![0; setup.emitters.len()],
+            contacts: Memory::default(),
         };
         let mut world = Self::from_parts(setup, start, state, limit)?;
+        world.check_crowding(wanted)?;
         world.populate()?;
         Ok(world)
     }
@@ -153,6 +159,7 @@ impl World {
         let former = std::mem::replace(&mut self.state.balls, balls);
         (self.state.generator, self.state.ticks) = (generator, 0);
         self.state.emitted.fill(0);
+        self.state.contacts = Memory::default();
         self.state.growth = 1.0;
         self.obstacles = ObstacleGrid::new(self.setup.obstacles(1.0));
         // Given balls that reach past the world were taken from one that had grown already.
@@ -195,12 +202,8 @@ impl World {
         self.use_hand();
         self.run_emitters();
         self.flip_when_due();
-        let Setup { rules, restitution, .. } = *self.setup;
-        // Whole steps cannot carry a pile, so they only serve balls that will never form one.
-        let stays_lively = rules == Rules::Simple && restitution == 1.0 && self.gravity() == 0.0;
-        if rules == Rules::Smooth || self.state.collide && !stays_lively {
-            let (solver, balls, setting) = self.solver();
-            solver.tick(balls, setting);
+        if self.needs_substeps() {
+            self.solve_contacts();
         } else {
             self.fly(report.filter(|_| !self.state.collide));
             if self.state.collide {
@@ -211,12 +214,29 @@ impl World {
         self.state.ticks = self.state.ticks.wrapping_add(1);
     }
 
+    /// Whole steps cannot carry a pile, or keep the energy of a ball that bounces under gravity.
+    fn needs_substeps(&self) -> bool {
+        match self.setup.rules {
+            Rules::Smooth => true,
+            Rules::Simple if self.setup.restitution == 1.0 => self.gravity() > 0.0,
+            Rules::Simple | Rules::Classic => self.state.collide,
+        }
+    }
+
+    fn solve_contacts(&mut self) {
+        let mut memory = std::mem::take(&mut self.state.contacts);
+        memory.begin_tick(self.state.ticks);
+        let (solver, balls, setting) = self.solver();
+        solver.tick(balls, &mut memory, setting);
+        self.state.contacts = memory;
+    }
+
     /// The contact solver, with what it works on and in.
     pub(super) fn solver(&mut self) -> (&mut Solver, &mut Balls, Setting<'_>) {
         let Setup { restitution, friction, ceiling, .. } = *self.setup;
         let setting = Setting {
             physics: Physics {
-                gravity: self.gravity(),
+                gravity: Vec2::Y * self.gravity(),
                 restitution,
                 friction,
                 collide: self.state.collide,
@@ -369,7 +389,14 @@ impl World {
         let (size, gravity) = (self.size(), self.gravity());
         words.extend([size.x, size.y, gravity].map(|value| u64::from(value.to_bits())));
         words.extend(&state.emitted);
-        for column in columns.into_iter().chain([bytemuck::cast_slice(&state.balls.color)]) {
+        words.extend(state.recycle_from.iter().copied().map(u64::from));
+        let others = [
+            bytemuck::cast_slice(&state.balls.color),
+            bytemuck::cast_slice(&state.balls.emitter),
+            bytemuck::cast_slice(&state.contacts.ties),
+            bytemuck::cast_slice(&state.contacts.grips),
+        ];
+        for column in columns.into_iter().chain(others) {
             words.par_extend(column.par_chunks(4 * CHUNK).map(|bytes| {
                 let values =
                     bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word).into());

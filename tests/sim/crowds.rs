@@ -72,7 +72,7 @@ fn the_reference_pile_is_as_firm_as_box2d_and_comes_to_rest() {
     run(&mut world, 900);
     let quality = Quality::of_world(&world);
     println!("{quality:?}");
-    assert!(quality.mean_speed < 0.02 && quality.escaped == 0, "{quality:?}");
+    assert!(quality.mean_speed < 0.01 && quality.escaped == 0, "{quality:?}");
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn the_pile_scene_is_as_calm() {
     let quality = Quality::of_world(&world);
     println!("{quality:?}");
     assert!(quality.mean_overlap <= 0.035 && quality.p99_overlap <= 0.14, "{quality:?}");
-    assert!(quality.mean_speed < 0.02, "{quality:?}");
+    assert!(quality.mean_speed < 0.01, "{quality:?}");
 }
 
 #[test]

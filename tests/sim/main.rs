@@ -2,13 +2,17 @@
 
 mod classic;
 mod commands;
+mod conservation;
 mod crowds;
 mod determinism;
+mod emitters;
 mod hits;
 mod pile;
 mod saves;
 mod scene_files;
+mod speed;
 mod stress;
+mod weight;
 
 use ballstorm::Vec2;
 use ballstorm::scene::{Overrides, Scene};

@@ -79,6 +79,7 @@ pub struct Quality {
     pub mean_overlap: f32,
     pub p99_overlap: f32,
     pub worst_overlap: f32,
+    pub pairs_past_a_tenth: usize,
     /// Twice the mean height of the centres above the floor.
     pub height: f32,
     pub mean_speed: f32,
@@ -110,6 +111,7 @@ impl Quality {
             mean_overlap: mean(overlaps.iter().copied()),
             p99_overlap: overlaps.get(overlaps.len() * 99 / 100).copied().unwrap_or(0.0),
             worst_overlap: overlaps.last().copied().unwrap_or(0.0),
+            pairs_past_a_tenth: overlaps.iter().filter(|&&overlap| overlap > 0.1).count(),
             height: 2.0 * mean(balls.iter().map(|ball| size.y - ball.position.y)),
             mean_speed: mean(balls.iter().map(|ball| ball.velocity.length())),
             escaped: balls.len() - balls.iter().filter(inside).count(),

@@ -51,8 +51,14 @@ fn radii_of_a_hundred_to_one_settle() {
     for balls in crowds {
         let mut world = World::new(Setup { collide: true, balls, ..Setup::default() }, 0).unwrap();
         let first = energy(&world);
-        run_inside(&mut world, 400);
-        assert!(energy(&world) < first);
+        run_inside(&mut world, 1000);
+        let settled = energy(&world);
+        run_inside(&mut world, 200);
+        let quality = Quality::of_world(&world);
+        let fall_in_a_tick = world.gravity();
+        assert!(settled < first && (energy(&world) / settled - 1.0).abs() < 0.005, "{quality:?}");
+        assert!(quality.mean_speed < 0.2 * fall_in_a_tick, "{quality:?}");
+        assert!(quality.mean_overlap < 0.05, "{quality:?}");
     }
 }
 
@@ -75,8 +81,7 @@ fn small_balls_stay_out_of_a_huge_one() {
         let balls = balls_of(&world);
         let nearest = balls[..4000].iter().map(|ball| ball.position.distance(balls[4000].position));
         let nearest = nearest.fold(f32::MAX, f32::min);
-        // One that is rolled over on the floor is pressed in by up to its own width.
-        assert!(nearest > 197.9, "tick {}: {nearest}", world.ticks());
+        assert!(nearest > 201.5, "tick {}: {nearest}", world.ticks());
     }
 }
 
@@ -136,6 +141,21 @@ fn nothing_gets_through_a_thin_obstacle() {
             }
         }
     }
+}
+
+#[test]
+fn obstacles_on_one_spot_count_once_and_a_thicket_of_them_is_refused() {
+    let build = |obstacles: &str| {
+        let text = format!("version = 1\ncollide = true\n[[balls]]\ncount = 200\n{obstacles}");
+        let mut world = Scene::parse(&text, "test").unwrap().build(&Overrides::default())?;
+        run_inside(&mut world, 30);
+        Ok::<_, Box<dyn std::error::Error>>(balls_of(&world))
+    };
+    let peg = "[[pegs]]\nat = [400, 300]\nradius = 100";
+    assert_eq!(build(&format!("{peg}\ncolumns = 1000\nrows = 100")).unwrap(), build(peg).unwrap());
+    let lines = "[[segments]]\npoints = [[0, 0], [920, 620]]\nradius = 1\ncopies = 100000";
+    let refusal = build(&format!("{lines}\nstep = [0.001, 0]")).unwrap_err().to_string();
+    assert!(refusal.contains("`segments` lie so close"), "{refusal}");
 }
 
 #[test]

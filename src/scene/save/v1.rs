@@ -3,18 +3,22 @@
 //!
 //! It is the head, then the columns x, y, vx, vy, radius and colour of the balls, then those that
 //! the starting balls have. Numbers are little-endian `f32`, and colours are r, g, b, a.
+//!
+//! An [`Appendix`] follows. Saves of the first release end before it, and that release skips it.
 
 use super::{PIECE_BYTES, SaveProblem};
 use crate::Color;
-use crate::sim::{Balls, Generator, Start, State, World};
+use crate::sim::{Balls, ContactMemory, EmitterMark, Generator, Grip, Setup, Start, State, World};
+use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 use std::fmt::Display;
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, Read, Write};
 
 /// Every value in a column has this size.
 const VALUE_BYTES: usize = 4;
-/// A ball has six columns, and so may the starting ball that it came from.
-const MOST_BYTES_A_BALL: u64 = 2 * 6 * VALUE_BYTES as u64;
+/// A ball has six values, and so may the starting ball that it came from. The appendix has three
+/// for each ball, and three for each of its contacts, of which a pile has fewer than six a ball.
+const MOST_BYTES_A_BALL: u64 = (2 * 6 + 3 + 3 * 6) * VALUE_BYTES as u64;
 const MOST_HEAD_BYTES: u64 = 64 << 20;
 
 /// Encoded by postcard, whose wire format is stable.
@@ -35,6 +39,17 @@ struct Head {
     balls: u64,
     /// The number of given starting balls, and which of vx, vy, radius and colour they have.
     start: Option<(u64, [bool; 4])>,
+}
+
+/// The start of the appendix, as little-endian words. After it come where each emitter recycles
+/// from, and then the balls' emitters, the ties as x and y, and the grips as two balls and a force.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Appendix {
+    stir: f32,
+    emitter_marks: u32,
+    ties: u32,
+    grips: u32,
 }
 
 /// The longest body that holds no more than `balls` balls.
@@ -83,6 +98,8 @@ impl Head {
 pub struct Body<'a> {
     head: Vec<u8>,
     columns: Vec<Column<'a>>,
+    appendix: Appendix,
+    appended: [&'a [u32]; 4],
 }
 
 #[derive(Clone, Copy)]
@@ -102,7 +119,27 @@ impl<'a> Body<'a> {
             columns.extend(color.as_deref().map(Column::Colors));
         }
         let head = postcard::to_stdvec(&Head::of(world)?).map_err(io::Error::other)?;
-        Ok(Self { head, columns })
+        let ContactMemory { grips, ties, stir } = &world.state.contacts;
+        let count = |len: usize| u32::try_from(len).map_err(io::Error::other);
+        let appendix = Appendix {
+            stir: *stir,
+            emitter_marks: count(balls.emitter.len())?,
+            ties: count(ties.len())?,
+            grips: count(grips.len())?,
+        };
+        let appended = [
+            &world.state.recycle_from,
+            bytemuck::cast_slice(&balls.emitter),
+            bytemuck::cast_slice(ties),
+            bytemuck::cast_slice(grips),
+        ];
+        Ok(Self { head, columns, appendix, appended })
+    }
+
+    fn appended_words(&self) -> impl Iterator<Item = &[u32]> {
+        [bytemuck::cast_slice(std::slice::from_ref(&self.appendix))]
+            .into_iter()
+            .chain(self.appended)
     }
 
     /// The length in bytes.
@@ -111,7 +148,8 @@ impl<'a> Body<'a> {
             Column::Numbers(numbers) => size_of_val(numbers),
             Column::Colors(colors) => size_of_val(colors),
         });
-        (self.head.len() + bytes.sum::<usize>()) as u64
+        let appended = self.appended_words().map(size_of_val);
+        (self.head.len() + bytes.chain(appended).sum::<usize>()) as u64
     }
 
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
@@ -119,7 +157,8 @@ impl<'a> Body<'a> {
         self.columns.iter().try_for_each(|&column| match column {
             Column::Numbers(numbers) => write_column(out, numbers, f32::to_le_bytes),
             Column::Colors(colors) => write_column(out, colors, |c| [c.r, c.g, c.b, c.a]),
-        })
+        })?;
+        self.appended_words().try_for_each(|words| write_column(out, words, u32::to_le_bytes))
     }
 }
 
@@ -149,6 +188,7 @@ pub fn read(mut body: impl Read, limit: usize) -> Result<World, SaveProblem> {
         vy: columns.numbers()?,
         radius: columns.numbers()?,
         color: columns.colors()?,
+        emitter: Vec::new(),
     };
     columns.len = starting_balls as usize;
     let start = match head.start {
@@ -162,7 +202,7 @@ pub fn read(mut body: impl Read, limit: usize) -> Result<World, SaveProblem> {
             color: has_color.then(|| columns.colors()).transpose()?,
         }),
     };
-    let state = State {
+    let mut state = State {
         balls,
         generator: Generator { seed: head.seed, streams: head.streams },
         ticks: head.ticks,
@@ -172,10 +212,43 @@ pub fn read(mut body: impl Read, limit: usize) -> Result<World, SaveProblem> {
         lightness: head.lightness,
         collide: head.collide,
         auto_throw: head.auto_throw,
+        recycle_from: vec![0; head.emitted.len()],
         emitted: head.emitted,
+        contacts: ContactMemory::default(),
     };
     let scene = crate::scene::Scene::parse(&head.scene, "its scene").map_err(damaged)?;
+    let mut rest = io::BufReader::new(columns.rest);
+    if rest.fill_buf()?.is_empty() {
+        let first_emitted =
+            start.as_ref().map_or(scene.setup().starting_count(), |start| start.x.len());
+        state.balls.emitter = likely_emitters(scene.setup(), &state, first_emitted);
+    } else {
+        read_appendix(ColumnReader { rest, len: 0 }, &mut state)?;
+    }
     World::from_parts(scene.setup().clone(), start, state, limit).map_err(damaged)
+}
+
+fn read_appendix(mut words: ColumnReader<impl Read>, state: &mut State) -> Result<(), SaveProblem> {
+    let appendix: Appendix = words.records(1)?[0];
+    state.recycle_from = words.records(state.emitted.len())?;
+    state.balls.emitter = words.records(appendix.emitter_marks as usize)?;
+    let ties = words.records(appendix.ties as usize)?;
+    let grips = words.records::<Grip>(appendix.grips as usize)?;
+    state.contacts = ContactMemory { grips, ties, stir: appendix.stir };
+    Ok(())
+}
+
+/// For a save with no appendix: each emitter is taken to own the next balls, as many as it has given.
+fn likely_emitters(setup: &Setup, state: &State, first_emitted: usize) -> Vec<EmitterMark> {
+    if setup.emitters.is_empty() {
+        return Vec::new();
+    }
+    let given = setup.emitters.iter().zip(&state.emitted).enumerate();
+    let emitted = given.flat_map(|(index, (emitter, &given))| {
+        std::iter::repeat_n(EmitterMark::of(index), given.min(emitter.count as u64) as usize)
+    });
+    let marks = std::iter::repeat_n(EmitterMark::NONE, first_emitted).chain(emitted);
+    marks.take(state.balls.len()).collect()
 }
 
 fn damaged(cause: impl Display) -> SaveProblem {
@@ -205,6 +278,12 @@ impl<R: Read> ColumnReader<R> {
             column.extend(piece.iter().copied().map(&decode));
         }
         Ok(column)
+    }
+
+    /// `count` records that are made of whole words.
+    fn records<Record: Pod>(&mut self, count: usize) -> Result<Vec<Record>, SaveProblem> {
+        self.len = count.saturating_mul(size_of::<Record>() / VALUE_BYTES);
+        Ok(bytemuck::cast_slice(&self.next(u32::from_le_bytes)?).to_vec())
     }
 
     fn numbers(&mut self) -> Result<Vec<f32>, SaveProblem> {

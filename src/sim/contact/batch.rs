@@ -3,14 +3,20 @@
 //! Each pair takes the lowest colour that neither of its balls has yet, and each colour is cut into
 //! batches. A batch is 16 pairs on every processor, so the vector width cannot change the order.
 
-use super::pairs::Pairs;
-use super::{JAMMED, PACKED, Site};
+use super::grip::{Grip, Grips};
+use super::lanes::{LANES, LaneSet, Vectors, gather, gather_points};
+use super::order::Indices;
+use super::pairs::{Pairs, TOUCH};
+use super::pinch::UNEVEN_RATIO;
+use super::plan::{PILE_STRIDE, Plan};
+use super::{Body, JAMMED, PACKED, Site};
 use crate::sim::spawn::scatter;
-use fearless_simd::{f32x4, f32x16, mask32x16, prelude::*};
+use fearless_simd::{f32x16, mask32x16, prelude::*};
 use glam::Vec2;
 
-pub(super) const LANES: usize = 16;
 const COLORS: usize = u64::BITS as usize;
+/// Clearing a whole table costs as much as one write in this many to chosen places.
+const CLEARED_IN_ONE_WRITE: usize = 8;
 
 /// Up to 16 pairs. Spare lanes repeat the first, and so store the same result again.
 #[derive(Clone, Copy, Default)]
@@ -21,19 +27,51 @@ pub(super) struct Batch {
     /// From the first site to the second.
     pub dx: [f32; LANES],
     pub dy: [f32; LANES],
-    /// The sum of the radii, negated if either ball is packed.
+    /// The sum of the radii.
     pub radii: [f32; LANES],
     /// The share of any change that falls to the first ball: the second's share of the mass.
-    /// It is negated if both are jammed, as they then do not bounce.
     pub share: [f32; LANES],
+    /// How deep they were in each other when their slow springs were tied.
+    pub overlap_at_tie: [f32; LANES],
+}
+
+/// How the pairs of a batch are treated.
+#[derive(Clone, Copy)]
+pub(super) struct Kinds {
+    /// Those that hit each other. The rest carry load, on springs.
+    pub loose: LaneSet,
+    /// Those that can bounce: all but pairs of jammed balls.
+    pub bouncy: LaneSet,
+    /// Those of which one ball can swallow the other.
+    pub uneven: LaneSet,
+}
+
+/// The static friction of a batch's pairs.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Holds {
+    /// The force of their sideways springs.
+    pub force: [f32; LANES],
+    /// How far they have moved sideways in the round.
+    pub slid: [f32; LANES],
 }
 
 #[derive(Default)]
 pub(super) struct Batches {
     pub all: Vec<Batch>,
-    /// The colours that each ball has.
+    pub kinds: Vec<Kinds>,
+    /// Empty if there is no friction.
+    pub holds: Vec<Holds>,
+    /// The colours that each ball has. All zero between sorts.
     taken: Vec<u64>,
     colors: Vec<u8>,
+}
+
+/// The balls that a strip's pairs can hold.
+#[derive(Clone, Copy)]
+pub(super) struct Held<'a> {
+    pub sites: &'a [Site],
+    pub bodies: &'a [Body],
+    pub ties: &'a [Vec2],
 }
 
 impl Batches {
@@ -43,7 +81,6 @@ impl Batches {
         if pairs.len() == 0 {
             return self.all.clear();
         }
-        self.taken.clear();
         self.taken.resize(balls, 0);
         self.colors.resize(pairs.len(), 0);
         let mut counts = [0usize; COLORS + 1];
@@ -55,6 +92,13 @@ impl Batches {
             (self.taken[first], self.taken[second]) = (one | lowest, other | lowest);
             *color = free.trailing_zeros() as u8;
             counts[usize::from(*color)] += 1;
+        }
+        if pairs.len() * CLEARED_IN_ONE_WRITE < balls {
+            for (first, second) in pairs.iter() {
+                (self.taken[first as usize], self.taken[second as usize]) = (0, 0);
+            }
+        } else {
+            self.taken.fill(0);
         }
 
         let (mut next_lane, mut lanes) = ([0; COLORS + 1], 0);
@@ -93,21 +137,76 @@ impl Batches {
 
     /// Works out what stays the same for each pair throughout the round.
     #[inline(always)]
-    pub fn measure<S: Simd>(&mut self, simd: S, sites: &[Site], size: Vec2, packs: bool) {
-        let [packed_from, jammed_from] = if packs { [PACKED, JAMMED] } else { [f32::INFINITY; 2] };
+    pub fn measure<S: Simd>(&mut self, simd: S, held: Held<'_>, plan: &Plan, size: Vec2) {
+        self.kinds.clear();
         for batch in &mut self.all {
-            let [x1, y1, r1, touches1] = gather(simd, sites, &batch.first);
-            let [x2, y2, r2, touches2] = gather(simd, sites, &batch.second);
-            let (dx, dy, radii) = (x2 - x1, y2 - y1, r1 + r2);
-            let either = touches1.max(touches2).simd_ge(packed_from);
-            either.select(-radii, radii).store_slice(&mut batch.radii);
-            let both = touches1.min(touches2).simd_ge(jammed_from);
-            (dx + tilt(both & dx.simd_eq(0.0), [x1, y1], size.x, radii)).store_slice(&mut batch.dx);
-            (dy + tilt(both & dy.simd_eq(0.0), [y1, x1], size.y, radii)).store_slice(&mut batch.dy);
-            let share = r2 * r2 / (r1 * r1 + r2 * r2);
-            both.select(-share, share).store_slice(&mut batch.share);
-            if (dx.simd_eq(0.0) & dy.simd_eq(0.0)).any_true() {
-                batch.part_twins();
+            let [one, Vectors { x: r1, y: touched1 }] = gather(simd, held.sites, &batch.first);
+            let [other, Vectors { x: r2, y: touched2 }] = gather(simd, held.sites, &batch.second);
+            let [_, velocity1] = gather(simd, held.bodies, &batch.first);
+            let [_, velocity2] = gather(simd, held.bodies, &batch.second);
+            let (apart, radii) = (other - one, r1 + r2);
+
+            let stride = (velocity2 - velocity1) * plan.step;
+            let pile_stride = r1.min(r2) * PILE_STRIDE;
+            let is_fast = stride.length_squared().simd_gt(pile_stride * pile_stride);
+            let packed = touched1.max(touched2).simd_ge(PACKED);
+            let jammed = touched1.min(touched2).simd_ge(JAMMED);
+            self.kinds.push(Kinds {
+                loose: LaneSet::of(is_fast | !packed),
+                bouncy: LaneSet::of(!jammed),
+                uneven: LaneSet::of(r1.max(r2).simd_ge(r1.min(r2) * UNEVEN_RATIO)),
+            });
+
+            let (upright, level) = (apart.x.simd_eq(0.0), apart.y.simd_eq(0.0));
+            let dx = apart.x + tilt(jammed & upright, [one.x, one.y], size.x, radii);
+            let dy = apart.y + tilt(jammed & level, [one.y, one.x], size.y, radii);
+            dx.store_array(&mut batch.dx);
+            dy.store_array(&mut batch.dy);
+            radii.store_array(&mut batch.radii);
+            if plan.packs {
+                let tie1 = gather_points(simd, held.ties, &batch.first);
+                let tie2 = gather_points(simd, held.ties, &batch.second);
+                let overlap = radii - (tie2 - tie1).length_squared().sqrt();
+                overlap.max(0.0).store_array(&mut batch.overlap_at_tie);
+            }
+            (r2 * r2 / (r1 * r1 + r2 * r2)).store_array(&mut batch.share);
+            for lane in LaneSet::of(upright & level).lanes() {
+                batch.part_twins(lane);
+            }
+        }
+        self.holds.clear();
+        if plan.friction > 0.0 {
+            self.holds.resize(self.all.len(), Holds::default());
+        }
+    }
+
+    /// Gives the pairs that touch the friction that they bore in the round before.
+    #[inline(always)]
+    pub fn recall<S: Simd>(&mut self, simd: S, start: usize, indices: &Indices, grips: Grips<'_>) {
+        for (batch, holds) in self.all.iter().zip(&mut self.holds) {
+            let touch = f32x16::load_array_ref(simd, &batch.radii) * (1.0 + TOUCH);
+            for lane in
+                LaneSet::of(batch.apart(simd).length_squared().simd_lt(touch * touch)).lanes()
+            {
+                holds.force[lane] = grips.force_between(batch.balls(lane, start, indices));
+            }
+        }
+    }
+
+    /// Fills `grips` with the friction that the pairs bear now.
+    #[inline(always)]
+    pub fn remember<S: Simd>(
+        &self,
+        simd: S,
+        start: usize,
+        indices: &Indices,
+        grips: &mut Vec<Grip>,
+    ) {
+        grips.clear();
+        for (batch, holds) in self.all.iter().zip(&self.holds) {
+            let bearing = !f32x16::load_array_ref(simd, &holds.force).simd_eq(0.0);
+            for lane in LaneSet::of(bearing).within(batch.len()).lanes() {
+                grips.push(Grip::new(batch.balls(lane, start, indices), holds.force[lane]));
             }
         }
     }
@@ -132,6 +231,23 @@ fn tilt<S: Simd>(
 }
 
 impl Batch {
+    /// The number of lanes that are not spare.
+    pub fn len(&self) -> usize {
+        LANES + 1 - self.first.iter().filter(|&&ball| ball == self.first[0]).count()
+    }
+
+    #[inline(always)]
+    pub fn apart<S: Simd>(&self, simd: S) -> Vectors<S> {
+        let [x, y] = [&self.dx, &self.dy];
+        Vectors { x: f32x16::load_array_ref(simd, x), y: f32x16::load_array_ref(simd, y) }
+    }
+
+    /// A lane's two balls in paint order, in a strip that holds those from `start` on.
+    #[inline(always)]
+    fn balls(&self, lane: usize, start: usize, indices: &Indices) -> [u32; 2] {
+        [self.first[lane], self.second[lane]].map(|ball| indices.at(start + ball as usize))
+    }
+
     /// Starts to bring the batch into the cache. Batches of a million balls come from memory, and
     /// the processor's own guesses stop at each page.
     #[inline(always)]
@@ -154,64 +270,12 @@ impl Batch {
         }
     }
 
-    /// Gives balls on one spot a direction to part in.
+    /// Gives two balls on one spot a direction to part in.
     #[cold]
-    fn part_twins(&mut self) {
-        for lane in (0..LANES)
-            .filter(|&lane| self.dx[lane] == 0.0 && self.dy[lane] == 0.0)
-            .collect::<Vec<_>>()
-        {
-            let (first, second) = (self.first[lane], self.second[lane]);
-            let nudge = |salt| (scatter(first, salt) - 0.5) * 1e-3 * self.radii[lane];
-            (self.dx[lane], self.dy[lane]) = (nudge(second << 16), nudge(!second));
-        }
+    fn part_twins(&mut self, lane: usize) {
+        const NUDGE: f32 = 1e-3;
+        let (first, second) = (self.first[lane], self.second[lane]);
+        let nudge = |salt| (scatter(first, salt) - 0.5) * NUDGE * self.radii[lane];
+        (self.dx[lane], self.dy[lane]) = (nudge(second << 16), nudge(!second));
     }
-}
-
-/// The four fields of the records at `indices`, one vector for each field.
-#[inline(always)]
-pub(super) fn gather<S: Simd>(
-    simd: S,
-    records: &[[f32; 4]],
-    indices: &[u32; LANES],
-) -> [f32x16<S>; 4] {
-    #[inline(always)]
-    fn four<S: Simd>(simd: S, records: &[[f32; 4]], indices: &[u32]) -> f32x16<S> {
-        let a = f32x4::load_array_ref(simd, &records[indices[0] as usize]);
-        let b = f32x4::load_array_ref(simd, &records[indices[1] as usize]);
-        let c = f32x4::load_array_ref(simd, &records[indices[2] as usize]);
-        let d = f32x4::load_array_ref(simd, &records[indices[3] as usize]);
-        a.combine(b).combine(c.combine(d))
-    }
-    let (a, b) =
-        four(simd, records, &indices[..4]).deinterleave(four(simd, records, &indices[4..8]));
-    let (c, d) =
-        four(simd, records, &indices[8..12]).deinterleave(four(simd, records, &indices[12..]));
-    let ((first, third), (second, fourth)) = (a.deinterleave(c), b.deinterleave(d));
-    [first, second, third, fourth]
-}
-
-/// The reverse of [`gather`].
-#[inline(always)]
-pub(super) fn scatter_back<S: Simd>(
-    records: &mut [[f32; 4]],
-    indices: &[u32; LANES],
-    fields: [f32x16<S>; 4],
-) {
-    #[inline(always)]
-    fn four<S: Simd>(records: &mut [[f32; 4]], indices: &[u32], values: f32x16<S>) {
-        let (low, high) = values.split();
-        let ((a, b), (c, d)) = (low.split(), high.split());
-        a.store_array(&mut records[indices[0] as usize]);
-        b.store_array(&mut records[indices[1] as usize]);
-        c.store_array(&mut records[indices[2] as usize]);
-        d.store_array(&mut records[indices[3] as usize]);
-    }
-    let [first, second, third, fourth] = fields;
-    let ((a, c), (b, d)) = (first.interleave(third), second.interleave(fourth));
-    let ((one, two), (three, last)) = (a.interleave(b), c.interleave(d));
-    four(records, &indices[..4], one);
-    four(records, &indices[4..8], two);
-    four(records, &indices[8..12], three);
-    four(records, &indices[12..], last);
 }

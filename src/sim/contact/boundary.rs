@@ -1,128 +1,17 @@
 //! Walls and obstacles. They are hard: a ball's whole path is swept against them, whatever pushed
 //! it, so no speed or pressure gets it through.
 //!
-//! The distance to a peg or segment is convex along a path. Newton's method therefore closes in on
-//! the first touch from before it, and stopping early errs on the safe side.
+//! A hit is found on the straight line of a substep, but the bounce is worked out on the parabola
+//! that the ball really follows. An elastic ball then keeps its energy whatever the substep.
 
+use super::lanes::TINY;
+use super::obstacles::{Gap, Hit, ObstacleGrid, Stroke};
 use super::plan::Plan;
-use super::{PACKED, Site};
-use crate::sim::Obstacle;
-use crate::sim::room::inside_box;
-use glam::{UVec2, Vec2};
+use super::{Body, PACKED, Site};
+use glam::Vec2;
 
 /// A ball that is still blocked after this many turns in one sweep is wedged, and stops.
 const MOST_TURNS: usize = 6;
-const NEWTON_STEPS: usize = 8;
-/// Gaps and overlaps under this share of a ball's radius count as none.
-const SLACK: f32 = 1e-4;
-
-/// The points within `radius` of a line, which for a peg has no length.
-#[derive(Clone, Copy, Debug)]
-struct Capsule {
-    from: Vec2,
-    along: Vec2,
-    per_length_squared: f32,
-    radius: f32,
-}
-
-impl Capsule {
-    fn new(obstacle: Obstacle) -> Self {
-        let (from, along, radius) = match obstacle {
-            Obstacle::Peg { center, radius } => (center, Vec2::ZERO, radius),
-            Obstacle::Segment { from, to, radius } => (from, to - from, radius),
-        };
-        Self { from, along, per_length_squared: 1.0 / along.length_squared().max(1e-12), radius }
-    }
-
-    /// The distance from the surface to `site + offset`, and the direction away from the surface.
-    #[inline]
-    fn gap(&self, site: Vec2, offset: Vec2) -> (f32, Vec2) {
-        let point = site - self.from;
-        let share = ((point + offset).dot(self.along) * self.per_length_squared).clamp(0.0, 1.0);
-        let away = point - self.along * share + offset;
-        let distance = away.length();
-        let across = || self.along.perp().normalize_or(Vec2::NEG_Y);
-        (distance - self.radius, if distance > 1e-12 { away / distance } else { across() })
-    }
-
-    fn bounds(&self) -> (Vec2, Vec2) {
-        let to = self.from + self.along;
-        (self.from.min(to) - self.radius, self.from.max(to) + self.radius)
-    }
-}
-
-/// The obstacles, listed by the cells of a grid that they reach into.
-#[derive(Clone, Debug, Default)]
-pub(in crate::sim) struct ObstacleGrid {
-    pub obstacles: Vec<Obstacle>,
-    low: Vec2,
-    high: Vec2,
-    cells_per_length: f32,
-    columns: usize,
-    /// Where each cell's capsules start in `listed`, and then where the last one's end.
-    starts: Vec<usize>,
-    listed: Vec<Capsule>,
-}
-
-impl ObstacleGrid {
-    pub fn new(obstacles: Vec<Obstacle>) -> Self {
-        if obstacles.is_empty() {
-            return Self::default();
-        }
-        let capsules: Vec<_> = obstacles.iter().copied().map(Capsule::new).collect();
-        let low = capsules.iter().map(|capsule| capsule.bounds().0).fold(Vec2::INFINITY, Vec2::min);
-        let high =
-            capsules.iter().map(|capsule| capsule.bounds().1).fold(Vec2::NEG_INFINITY, Vec2::max);
-        // Cells get larger if many long obstacles would each be tested against many of them.
-        let mut side = ((high - low).max_element() / 96.0).max(1e-3);
-        let cells_under = |capsule: &Capsule, side: f32| {
-            ((capsule.bounds().1 - capsule.bounds().0) / side + 1.0).element_product()
-        };
-        while capsules.iter().map(|capsule| cells_under(capsule, side)).sum::<f32>() > 2e6 {
-            side *= 2.0;
-        }
-        let mut grid =
-            Self { obstacles, low, high, cells_per_length: 1.0 / side, ..Self::default() };
-        let shape = grid.cell(high) + 1;
-        grid.columns = shape.x as usize;
-        let mut cells = vec![Vec::new(); shape.element_product() as usize];
-        for capsule in capsules {
-            let (first, last) = (grid.cell(capsule.bounds().0), grid.cell(capsule.bounds().1));
-            for (row, column) in (first.y..=last.y)
-                .flat_map(|row| (first.x..=last.x).map(move |column| (row, column)))
-            {
-                let middle = low + (UVec2::new(column, row).as_vec2() + 0.5) * side;
-                if capsule.gap(middle, Vec2::ZERO).0 <= 0.75 * side {
-                    cells[(row * shape.x + column) as usize].push(capsule);
-                }
-            }
-        }
-        grid.starts.push(0);
-        for cell in cells {
-            grid.listed.extend(cell);
-            grid.starts.push(grid.listed.len());
-        }
-        grid
-    }
-
-    #[inline]
-    fn cell(&self, point: Vec2) -> UVec2 {
-        ((point.min(self.high) - self.low) * self.cells_per_length).as_uvec2()
-    }
-
-    /// Visits every capsule that reaches into a box, some of them more than once.
-    #[inline]
-    fn near(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(&Capsule)) {
-        if self.listed.is_empty() || high.cmplt(self.low).any() || low.cmpgt(self.high).any() {
-            return;
-        }
-        let (first, last) = (self.cell(low), self.cell(high));
-        for row in first.y..last.y + 1 {
-            let start_of = |column: u32| self.starts[row as usize * self.columns + column as usize];
-            self.listed[start_of(first.x)..start_of(last.x + 1)].iter().for_each(&mut visit);
-        }
-    }
-}
 
 /// Everything fixed that balls can meet.
 #[derive(Clone, Copy)]
@@ -132,46 +21,78 @@ pub(in crate::sim) struct Boundary<'a> {
     pub obstacles: &'a ObstacleGrid,
 }
 
-/// A ball that is being swept. Its path is given as offsets from `site`.
+/// The nearest place to `position` where a ball lies within a box. On an axis where it does not
+/// fit, that is the middle.
+#[inline(always)]
+pub(in crate::sim) fn inside_box(position: Vec2, radius: f32, low: Vec2, high: Vec2) -> Vec2 {
+    let middle = (low + high) / 2.0;
+    position.max((low + radius).min(middle)).min((high - radius).max(middle))
+}
+
+/// A ball that is being swept through a substep.
 pub(super) struct Mover<'a> {
-    site: Vec2,
-    radius: f32,
+    site: Site,
     restitution: f32,
+    /// What bends its path within the substep. One that leans has had all of its gravity already.
+    gravity: Vec2,
     plan: &'a Plan,
 }
 
 impl<'a> Mover<'a> {
-    pub fn new([x, y, radius, touches]: Site, plan: &'a Plan) -> Self {
-        let restitution = if plan.packs && touches >= PACKED { 0.0 } else { plan.restitution };
-        Self { site: Vec2::new(x, y), radius, restitution, plan }
+    pub fn new(site: Site, leans: bool, plan: &'a Plan) -> Self {
+        let restitution = if site.things_touched >= PACKED { 0.0 } else { plan.restitution };
+        Self { site, restitution, gravity: if leans { Vec2::ZERO } else { plan.gravity }, plan }
     }
 
-    /// The velocity after meeting a surface that faces along `normal`.
-    fn bounce(&self, velocity: Vec2, normal: Vec2) -> Vec2 {
-        let approach = -velocity.dot(normal);
-        if approach <= 0.0 || !self.plan.impulses {
-            return velocity;
+    /// How the substep ends once a surface has turned the ball, if `free` is how it would have.
+    fn turn(&self, free: Body, Hit { normal, depth, .. }: Hit) -> Body {
+        let on_surface = free.offset + normal * depth;
+        if !self.plan.impulses {
+            return Body { offset: on_surface, ..free };
         }
-        let bounces = approach > self.plan.rest_speed * normal.y.abs();
-        let push = approach * if bounces { 1.0 + self.restitution } else { 1.0 };
-        let limit = self.plan.friction * push;
-        velocity + normal * push
-            - normal.perp() * velocity.dot(normal.perp()).min(limit).max(-limit)
+        // Speeds and gravity along the normal, toward the surface.
+        let (sinking, pull) = (-free.velocity.dot(normal), -self.gravity.dot(normal));
+        let approach = (sinking * sinking - 2.0 * pull * depth).max(0.0).sqrt();
+        if sinking + approach <= 0.0 || sinking < 0.0 && pull >= 0.0 {
+            // A neighbour has moved it in, and it is on its way out. Lifting it takes energy.
+            let velocity = free.velocity + normal * (sinking + approach);
+            return Body { offset: on_surface, velocity };
+        }
+        let since_hit = 2.0 * depth / (sinking + approach).max(TINY);
+
+        let rebound = approach * self.restitution;
+        let height = (rebound - pull * since_hit / 2.0) * since_hit;
+        let bounces = approach > self.plan.rest_velocity.dot(normal).abs() && height > 0.0;
+        // Gravity takes a ball off a ceiling, however gently it hit.
+        let falls_away = (-pull).max(0.0) * since_hit;
+        let (height, leaving) = match bounces {
+            true => (height, rebound - pull * since_hit),
+            false => (falls_away * since_hit / 2.0, falls_away),
+        };
+
+        let (push, tangent) = (sinking + leaving, normal.perp());
+        let limit = self.plan.friction * push.max(0.0);
+        let rub = free.velocity.dot(tangent).clamp(-limit, limit);
+        // The push that bears a resting ball comes bit by bit, so on average it acts half as long.
+        let borne = if bounces || push <= 0.0 { 0.0 } else { pull.max(0.0) * since_hit / push };
+        let rubbed_for = since_hit.min(self.plan.step) * (1.0 - borne.min(1.0) / 2.0);
+        Body {
+            offset: on_surface + normal * height - tangent * (rub * rubbed_for),
+            velocity: free.velocity + normal * push - tangent * rub,
+        }
     }
 
-    /// The end of the path and the velocity, once a surface has turned back a path that would have
-    /// ended `depth` inside it.
-    fn turn(&self, end: Vec2, velocity: Vec2, normal: Vec2, depth: f32) -> (Vec2, Vec2) {
-        let (bounced, approach) = (self.bounce(velocity, normal), -velocity.dot(normal));
-        let time_left = if approach > 0.0 { (depth / approach).min(self.plan.step) } else { 0.0 };
-        let not_from_speed = depth - approach * time_left;
-        (end + (bounced - velocity) * time_left + normal * not_from_speed, bounced)
+    /// A ball that could not get to `wanted`, and is at `offset` instead.
+    fn held_back(&self, wanted: Body, offset: Vec2) -> Body {
+        let gained = 2.0 * self.gravity.dot(offset - wanted.offset);
+        let speed = (wanted.velocity.length_squared() + gained).max(0.0).sqrt();
+        Body { offset, velocity: wanted.velocity.normalize_or_zero() * speed }
     }
 }
 
 impl Boundary<'_> {
     pub fn has_obstacles(&self) -> bool {
-        !self.obstacles.listed.is_empty()
+        !self.obstacles.obstacles.is_empty()
     }
 
     /// The nearest place to `position` where a ball is within the walls.
@@ -188,89 +109,79 @@ impl Boundary<'_> {
         position.with_y(above).min(self.size - position).min_element() - radius
     }
 
-    /// How far a ball is from the nearest obstacle, or `range` if that is less.
-    pub(super) fn gap_to_obstacles(&self, position: Vec2, radius: f32, range: f32) -> f32 {
-        let mut nearest = radius + range;
-        self.obstacles.near(position - nearest, position + nearest, |capsule| {
-            nearest = nearest.min(capsule.gap(position, Vec2::ZERO).0);
-        });
-        nearest - radius
+    /// The least and the greatest offset from `site` that are within the walls.
+    #[inline]
+    fn room(&self, site: Site) -> [Vec2; 2] {
+        [Vec2::MIN, Vec2::MAX].map(|corner| self.confine(corner, site.radius) - site.anchor)
+    }
+
+    /// Visits each wall and obstacle within `range` of a ball, once.
+    pub(super) fn gaps(&self, site: Site, offset: Vec2, range: f32, mut visit: impl FnMut(Gap)) {
+        let mut normals = Vec::new();
+        let mut consider = |gap: Gap| {
+            if gap.distance < range && !normals.contains(&gap.normal) {
+                normals.push(gap.normal);
+                visit(gap);
+            }
+        };
+        wall_gaps(self.room(site), offset).into_iter().for_each(&mut consider);
+        self.obstacles.gaps([site.anchor, offset], site.radius, range, consider);
     }
 
     /// Where a ball gets to if it slides from `from` toward `to`.
     pub fn slide(&self, from: Vec2, to: Vec2, radius: f32) -> Vec2 {
-        let site = self.confine(from, radius);
-        let mover = Mover { site, radius, restitution: 0.0, plan: &Plan::default() };
-        site + self.sweep(&mover, Vec2::ZERO, to - site, Vec2::ZERO).0
+        let site = Site { anchor: self.confine(from, radius), radius, things_touched: 0.0 };
+        site.anchor + self.slide_offset(site, Vec2::ZERO, to - site.anchor)
     }
 
-    /// Where a ball that heads from `from` to `to` ends up, and its velocity there.
-    pub(super) fn sweep(
-        &self,
-        mover: &Mover<'_>,
-        mut from: Vec2,
-        mut to: Vec2,
-        mut velocity: Vec2,
-    ) -> (Vec2, Vec2) {
+    /// The same in offsets from `site`.
+    pub(super) fn slide_offset(&self, site: Site, from: Vec2, to: Vec2) -> Vec2 {
+        let end = Body { offset: to, velocity: Vec2::ZERO };
+        self.sweep(&Mover::new(site, false, &Plan::default()), from, end).offset
+    }
+
+    /// How a substep ends for a ball that starts it at `from`, and would end it as `end` if nothing
+    /// were in the way.
+    pub(super) fn sweep(&self, mover: &Mover<'_>, from: Vec2, mut end: Body) -> Body {
+        let (Site { anchor, radius, .. }, room @ [low, high]) = (mover.site, self.room(mover.site));
+        let mut stroke = Stroke { anchor, from: from.max(low).min(high), to: end.offset, radius };
         for _ in 0..MOST_TURNS {
-            // The walls go first, as the path must stay inside them to be a true one. But an
-            // obstacle on the way must not see a velocity that a wall beyond it has turned.
-            let (inside, rebound) = self.turn_at_walls(mover, to, velocity);
-            let Some(hit) = self.first_hit(mover, from, inside) else { return (inside, rebound) };
-            from = from.lerp(inside, hit.share);
-            (to, velocity) = mover.turn(inside, velocity, hit.normal, hit.depth);
+            let at_wall = first_wall(room, stroke);
+            let Some(hit) = self.obstacles.first_hit(stroke, at_wall) else { return end };
+            end = mover.turn(end, hit);
+            (stroke.from, stroke.to) = (stroke.from.lerp(stroke.to, hit.share), end.offset);
         }
-        let stops = mover.plan.packs;
-        (from, if stops { Vec2::ZERO } else { velocity })
-    }
-
-    fn turn_at_walls(&self, mover: &Mover<'_>, mut to: Vec2, mut velocity: Vec2) -> (Vec2, Vec2) {
-        let low = self.confine(Vec2::MIN, mover.radius) - mover.site;
-        let high = self.confine(Vec2::MAX, mover.radius) - mover.site;
-        for (axis, normal) in Vec2::AXES.into_iter().enumerate() {
-            if to[axis] < low[axis] {
-                (to, velocity) = mover.turn(to, velocity, normal, low[axis] - to[axis]);
-            } else if to[axis] > high[axis] {
-                (to, velocity) = mover.turn(to, velocity, -normal, to[axis] - high[axis]);
-            }
+        // Between two walls a ball can still go along them.
+        stroke.to = stroke.to.max(low).min(high);
+        if self.obstacles.first_hit(stroke, None).is_none() {
+            mover.held_back(end, stroke.to)
+        } else if mover.plan.packs {
+            Body { offset: stroke.from, velocity: Vec2::ZERO }
+        } else {
+            mover.held_back(end, stroke.from)
         }
-        (to.max(low).min(high), velocity)
-    }
-
-    fn first_hit(&self, mover: &Mover<'_>, from: Vec2, to: Vec2) -> Option<Hit> {
-        let Mover { site, radius, .. } = *mover;
-        let (path, slack) = (to - from, SLACK * radius);
-        let mut first: Option<Hit> = None;
-        let (low, high) = (site + from.min(to) - radius, site + from.max(to) + radius);
-        self.obstacles.near(low, high, |capsule| {
-            let mut share = 0.0;
-            for steps_left in (0..NEWTON_STEPS).rev() {
-                let (gap, normal) = capsule.gap(site, from + path * share);
-                let (gap, approach) = (gap - radius, -path.dot(normal));
-                // How far the path ends behind the tangent here. The capsule is wholly behind it.
-                let depth = approach * (1.0 - share) - gap;
-                if depth <= slack {
-                    break;
-                }
-                if gap <= slack || steps_left == 0 {
-                    if first.is_none_or(|hit| (share, -depth) < (hit.share, -hit.depth)) {
-                        first = Some(Hit { share, normal, depth });
-                    }
-                    break;
-                }
-                share += gap / approach;
-            }
-        });
-        first
     }
 }
 
-/// Where a path first meets an obstacle.
-#[derive(Clone, Copy)]
-struct Hit {
-    /// The share of the path that comes before.
-    share: f32,
-    normal: Vec2,
-    /// How far inside the path would end.
-    depth: f32,
+#[inline]
+fn wall_gaps([low, high]: [Vec2; 2], offset: Vec2) -> [Gap; 4] {
+    [
+        Gap { distance: offset.x - low.x, normal: Vec2::X },
+        Gap { distance: offset.y - low.y, normal: Vec2::Y },
+        Gap { distance: high.x - offset.x, normal: Vec2::NEG_X },
+        Gap { distance: high.y - offset.y, normal: Vec2::NEG_Y },
+    ]
+}
+
+#[inline]
+fn first_wall(room: [Vec2; 2], stroke: Stroke) -> Option<Hit> {
+    let mut first = None;
+    for (before, after) in wall_gaps(room, stroke.from).iter().zip(wall_gaps(room, stroke.to)) {
+        if after.distance < 0.0 {
+            let (clear, depth) = (before.distance.max(0.0), -after.distance);
+            first = Hit { share: clear / (clear + depth), normal: after.normal, depth }
+                .or_earlier(first);
+        }
+    }
+    first
 }

@@ -1,158 +1,113 @@
-//! The private copy of the balls, sorted by size class, then row, then x.
-//!
-//! A row is as high as the longest reach in its class, so a ball's neighbours lie in short runs of
-//! its own row and the two beside it. There is no table of cells, so empty space costs nothing.
-//! Balls far larger than most go in classes of their own, and leave the rows of the rest narrow.
+//! The private copy of the balls: sorting them into it, and writing them back.
 
+use super::outlook::Outlook;
 use super::pairs::TOUCH;
-use super::plan::{Plan, Survey};
+use super::plan::{Plan, worth_following};
+use super::rows::{ROW, Rows};
 use super::sort::{INDEX_BITS, Sorter};
+use super::survey::{CLASSES, Survey};
 use super::{Body, Boundary, Setting, Site};
 use crate::sim::MAX_LENGTH;
 use crate::sim::balls::Balls;
 use fearless_simd::dispatch;
 use glam::Vec2;
 use rayon::prelude::*;
-use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-/// A key is a row in its upper half, and x in fine steps in its lower half.
-pub(super) const ROW: u32 = 1 << 16;
-/// Rows and steps stop short of their 16 bits, which leaves room to add a reach to a key.
-const LAST_ROW: f32 = 65_000.0;
-const LAST_STEP: f32 = 32_000.0;
 /// Entries past the last ball, so that a vector can be loaded at any ball.
 const PADDING: usize = 16;
-const CLASSES: usize = 4;
-/// The smallest class holds balls up to this many times the common radius, and each further class
-/// balls up to this many times larger again.
-const CLASS_RATIO: f32 = 5.0;
 const PIECE: usize = 4096;
-
-/// The balls of one size class.
-#[derive(Clone, Default)]
-pub(super) struct Class {
-    pub balls: Range<usize>,
-    pub largest: f32,
-    rows_per_length: f32,
-}
-
-/// The sorted balls as the pair search reads them.
-#[derive(Default)]
-pub(super) struct Rows {
-    pub classes: [Class; CLASSES],
-    pub key: Vec<u32>,
-    pub x: Vec<f32>,
-    pub y: Vec<f32>,
-    pub vx: Vec<f32>,
-    pub vy: Vec<f32>,
-    pub radius: Vec<f32>,
-    top: f32,
-    steps_per_length: f32,
-}
-
-impl Rows {
-    pub fn key_at(&self, class: &Class, point: Vec2) -> u32 {
-        self.key_in_rows_of(class.rows_per_length, point)
-    }
-
-    #[inline(always)]
-    fn key_in_rows_of(&self, rows_per_length: f32, point: Vec2) -> u32 {
-        // Adding 2²³ leaves the nearest whole number in the low bits. A cast would not vectorise.
-        let whole = |value: f32, last: f32| (value.clamp(0.0, last) + 8_388_608.0).to_bits() % ROW;
-        let row = whole((point.y - self.top) * rows_per_length, LAST_ROW);
-        row * ROW + whole(point.x * self.steps_per_length, LAST_STEP)
-    }
-
-    /// The most that the keys of two balls in one row can differ if they are within `distance`.
-    pub fn steps_in(&self, distance: f32) -> u32 {
-        (distance * self.steps_per_length).min(LAST_STEP) as u32 + 2
-    }
-}
+/// An entry holds a class above this many bits of key.
+const KEY_BITS: u32 = u32::BITS;
+/// Obstacles are looked for this far past a ball's expected travel, in its radii.
+const SPARE_RANGE: f32 = 0.25;
 
 #[derive(Default)]
 pub(super) struct Order {
     pub rows: Rows,
+    /// The number of other balls that each one touches, if balls form packs.
+    pub touches: Vec<u8>,
     pub sites: Vec<Site>,
+    /// Where each ball was when the slow springs were tied. Empty unless balls form packs.
+    pub ties: Vec<Vec2>,
     pub bodies: Vec<Body>,
     /// How far each body can be from its site and surely meet no wall or obstacle.
     pub clearance: Vec<f32>,
-    /// Each is a class, a key and an index.
-    entries: Vec<u64>,
+    pub indices: Indices,
     sorter: Sorter,
-    /// In paint order. Empty between ticks.
+    /// What rounding took off each position in the last round, in paint order. Empty between ticks.
     remainders: Vec<Vec2>,
     /// Each ball's place in the sorted copy. Atomic only so that threads may fill it in any order.
     places: Vec<AtomicU32>,
 }
 
+/// For each place in the sorted copy: a class, a key and the ball's index in paint order.
+#[derive(Default)]
+pub(super) struct Indices(Vec<u64>);
+
+impl Indices {
+    #[inline(always)]
+    pub fn at(&self, place: usize) -> u32 {
+        index_of(self.0[place]) as u32
+    }
+}
+
+#[inline(always)]
+fn index_of(entry: u64) -> usize {
+    (entry & ((1 << INDEX_BITS) - 1)) as usize
+}
+
 impl Order {
-    pub fn sort(&mut self, balls: &Balls, survey: &Survey, plan: &Plan, setting: Setting<'_>) {
+    /// Sorts `balls` into rows that hold every neighbour that `outlook` asks for.
+    pub fn sort(&mut self, balls: &Balls, survey: &Survey, outlook: Outlook, setting: Setting<'_>) {
         let Setting { boundary, vectors, .. } = setting;
-        let (rows, len) = (&mut self.rows, balls.len());
-        let mut bounds = [CLASS_RATIO * survey.common_radius(); CLASSES - 1];
-        (1..bounds.len()).for_each(|class| bounds[class] = bounds[class - 1] * CLASS_RATIO);
-        let class_of = |radius: f32| bounds.iter().filter(|&&bound| radius > bound).count();
+        let (rows, entries) = (&mut self.rows, &mut self.indices.0);
+        rows.lay_out(survey, outlook.margin().y, boundary);
 
-        let mut largest = [survey.bulk.largest, 0.0, 0.0, 0.0];
-        if survey.bulk.largest > bounds[0] {
-            largest[0] = 0.0;
-            for &radius in &balls.radius {
-                if radius > largest[class_of(radius)] {
-                    largest[class_of(radius)] = radius;
-                }
-            }
-        }
-        rows.top = if boundary.ceiling { 0.0 } else { (boundary.size.y - survey.height).min(0.0) };
-        rows.steps_per_length = LAST_STEP / boundary.size.x;
-        for (class, largest) in rows.classes.iter_mut().zip(largest) {
-            let height = (2.0 * largest + plan.margin).max((boundary.size.y - rows.top) / LAST_ROW);
-            (class.largest, class.rows_per_length) = (largest, 1.0 / height);
-        }
-
-        let rows_per_length = rows.classes.each_ref().map(|class| class.rows_per_length);
-        self.entries.resize(len, 0);
-        self.entries.par_chunks_mut(PIECE).enumerate().for_each(|(piece, entries)| {
+        let (classes, above) = (rows.classes.clone(), survey.classes.above);
+        entries.resize(balls.len(), 0);
+        entries.par_chunks_mut(PIECE).enumerate().for_each(|(piece, entries)| {
             let (first, len) = (piece * PIECE, entries.len());
-            let [x, y, _, _, radius] = balls.numbers().map(|column| &column[first..][..len]);
+            let [x, y, vx, vy, radius] = balls.numbers().map(|column| &column[first..][..len]);
             dispatch!(vectors.level, _simd => for i in 0..len {
-                let (mut class, mut scale) = (0, rows_per_length[0]);
+                let (mut class, mut scale) = (0, classes[0].rows_per_length);
                 for larger in 1..CLASSES {
-                    if radius[i] > bounds[larger - 1] {
-                        (class, scale) = (larger as u64, rows_per_length[larger]);
+                    if radius[i] > above[larger] {
+                        (class, scale) = (larger as u64, classes[larger].rows_per_length);
                     }
                 }
                 let position = boundary.confine(Vec2::new(x[i], y[i]), radius[i]);
-                let key = rows.key_in_rows_of(scale, position);
-                entries[i] = (class << 32 | u64::from(key)) << INDEX_BITS | (first + i) as u64;
+                let halfway = outlook.halfway(position, Vec2::new(vx[i], vy[i]));
+                let key = u64::from(rows.key_in_rows_of(scale, halfway));
+                entries[i] = (class << KEY_BITS | key) << INDEX_BITS | (first + i) as u64;
             });
         });
-        let key_at = |y: f32| u64::from(rows.key_at(&rows.classes[0], Vec2::new(0.0, y)));
+        let key_at = |y: f32| u64::from(rows.key_at(&classes[0], Vec2::new(0.0, y)));
         let (highest, lowest) = (key_at(boundary.size.y - survey.height), key_at(boundary.size.y));
-        self.sorter.sort(&mut self.entries, highest..lowest + u64::from(ROW));
+        self.sorter.sort(entries, highest..lowest + u64::from(ROW));
         let start_of =
-            |class| self.entries.partition_point(|entry| entry >> (32 + INDEX_BITS) < class);
+            |class| entries.partition_point(|entry| entry >> (KEY_BITS + INDEX_BITS) < class);
         for (index, class) in (0..).zip(&mut rows.classes) {
             class.balls = start_of(index)..start_of(index + 1);
         }
         self.fetch(balls, setting);
-        self.make_bodies(plan, setting);
-        self.add_remainders();
+        self.touches.clear();
+        self.touches.resize(balls.len(), 0);
     }
 
     /// Fills the rows in sorted order.
     fn fetch(&mut self, balls: &Balls, Setting { boundary, vectors, .. }: Setting<'_>) {
-        let Self { rows, entries, places, bodies, .. } = self;
+        let Self { rows, indices: Indices(entries), places, bodies, .. } = self;
         let len = entries.len();
         // Four columns side by side cost one cache miss a ball. The bodies are not in use yet.
         bodies.resize(len, Body::default());
-        bodies.par_chunks_mut(PIECE).enumerate().for_each(|(piece, records)| {
+        let records: &mut [[f32; 4]] = bytemuck::cast_slice_mut(bodies);
+        records.par_chunks_mut(PIECE).enumerate().for_each(|(piece, records)| {
             let [x, y, vx, vy, _] =
                 balls.numbers().map(|column| &column[piece * PIECE..][..records.len()]);
-            records
-                .iter_mut()
-                .enumerate()
-                .for_each(|(i, record)| *record = [x[i], y[i], vx[i], vy[i]]);
+            for (i, record) in records.iter_mut().enumerate() {
+                *record = [x[i], y[i], vx[i], vy[i]];
+            }
         });
         places.resize_with(len, AtomicU32::default);
         rows.key.resize(len + PADDING, 0);
@@ -166,11 +121,10 @@ impl Order {
             (entries.par_chunks(PIECE), rows.key.par_chunks_mut(PIECE), x, y, vx, vy, radius);
         pieces.into_par_iter().enumerate().for_each(
             |(piece, (entries, key, x, y, vx, vy, radius))| {
-                let indices =
-                    || entries.iter().map(|entry| (entry & ((1 << INDEX_BITS) - 1)) as usize);
+                let indices = || entries.iter().map(|&entry| index_of(entry));
                 // These loops only fetch, so that many cache misses are under way at once.
                 for (i, index) in indices().enumerate() {
-                    [x[i], y[i], vx[i], vy[i]] = bodies[index];
+                    [x[i], y[i], vx[i], vy[i]] = records[index];
                 }
                 radius.iter_mut().zip(indices()).for_each(|(to, index)| *to = balls.radius[index]);
                 for (place, index) in ((piece * PIECE) as u32..).zip(indices()) {
@@ -188,88 +142,126 @@ impl Order {
         );
     }
 
-    fn make_bodies(&mut self, plan: &Plan, Setting { boundary, vectors, .. }: Setting<'_>) {
-        let Self { rows, sites, bodies, clearance, entries, .. } = self;
-        sites.resize(entries.len(), Site::default());
-        clearance.resize(entries.len(), 0.0);
-        let Plan { step, fall, .. } = *plan;
+    /// Finds each ball's gap to the walls and obstacles. Returns the fastest pace, in radii a tick,
+    /// at which a ball may meet one within `duration`.
+    pub fn find_clearance(&mut self, duration: f32, setting: Setting<'_>) -> f32 {
+        let Setting { boundary, vectors, .. } = setting;
+        let Self { rows, clearance, .. } = self;
+        clearance.resize(rows.len(), 0.0);
+        let of_piece = |(piece, clearance): (usize, &mut [f32])| {
+            let len = clearance.len();
+            let columns = [&rows.x, &rows.y, &rows.vx, &rows.vy, &rows.radius];
+            let [x, y, vx, vy, radius] = columns.map(|column| &column[piece * PIECE..][..len]);
+            if boundary.has_obstacles() {
+                for i in 0..len {
+                    let range = (vx[i].abs() + vy[i].abs()) * duration + SPARE_RANGE * radius[i];
+                    clearance[i] =
+                        boundary.obstacles.gap_to(Vec2::new(x[i], y[i]), radius[i], range);
+                }
+            } else {
+                clearance.fill(f32::INFINITY);
+            }
+            // The bits of positive numbers are in their order, and a whole-number maximum vectorises.
+            let mut fastest_bits = 0;
+            dispatch!(vectors.level, _simd => for i in 0..len {
+                let to_walls = boundary.gap_to_walls(Vec2::new(x[i], y[i]), radius[i]);
+                clearance[i] = clearance[i].min(to_walls);
+                let speed = Vec2::new(vx[i], vy[i]).length();
+                let pace = if speed * duration > clearance[i] { speed / radius[i] } else { 0.0 };
+                fastest_bits = worth_following(pace).to_bits().max(fastest_bits);
+            });
+            f32::from_bits(fastest_bits)
+        };
+        clearance.par_chunks_mut(PIECE).enumerate().map(of_piece).reduce(|| 0.0, f32::max)
+    }
+
+    /// Readies each ball for the first substep.
+    pub fn make_bodies(&mut self, plan: &Plan, Setting { vectors, .. }: Setting<'_>) {
+        let Self { rows, touches, sites, bodies, clearance, indices, remainders, .. } = self;
+        sites.resize(rows.len(), Site::default());
         let pieces = (
             sites.par_chunks_mut(PIECE),
             bodies.par_chunks_mut(PIECE),
             clearance.par_chunks_mut(PIECE),
         );
         pieces.into_par_iter().enumerate().for_each(|(piece, (sites, bodies, clearance))| {
-            let len = clearance.len();
+            let (first, len) = (piece * PIECE, clearance.len());
             let columns = [&rows.x, &rows.y, &rows.vx, &rows.vy, &rows.radius];
-            let [x, y, vx, vy, radius] = columns.map(|column| &column[piece * PIECE..][..len]);
+            let [x, y, vx, vy, radius] = columns.map(|column| &column[first..][..len]);
             let (sites, bodies) = (&mut sites[..len], &mut bodies[..len]);
-            if boundary.has_obstacles() {
-                for i in 0..len {
-                    let range =
-                        (vx[i].abs() + vy[i].abs()) * (plan.duration() + step) + 0.25 * radius[i];
-                    clearance[i] =
-                        boundary.gap_to_obstacles(Vec2::new(x[i], y[i]), radius[i], range);
-                }
-            } else {
-                clearance.fill(f32::INFINITY);
-            }
+            let (touches, plan) = (&touches[first..][..len], *plan);
             dispatch!(vectors.level, _simd => for i in 0..len {
-                let position = Vec2::new(x[i], y[i]);
-                let gap = clearance[i].min(boundary.gap_to_walls(position, radius[i]));
-                let site = position - Vec2::new(vx[i], vy[i]) * (0.5 * step);
-                let offset = position - site;
-                sites[i] = [site.x, site.y, radius[i], f32::from(gap < 2.0 * TOUCH * radius[i])];
-                bodies[i] = [offset.x, offset.y, vx[i], vy[i] + fall];
-                clearance[i] = gap - offset.abs().element_sum();
+                let (position, velocity) = (Vec2::new(x[i], y[i]), Vec2::new(vx[i], vy[i]));
+                let anchor = position - velocity * (plan.step / 2.0);
+                let offset = position - anchor;
+                let at_boundary = clearance[i] < 2.0 * TOUCH * radius[i];
+                let things_touched = f32::from(touches[i]) + f32::from(at_boundary);
+                sites[i] = Site { anchor, radius: radius[i], things_touched };
+                bodies[i] = Body { offset, velocity }.with_fall(&plan, touches[i] > 0);
+                clearance[i] -= offset.abs().element_sum();
             });
+            if !remainders.is_empty() {
+                for i in 0..len {
+                    let remainder = remainders[indices.at(first + i) as usize];
+                    bodies[i].offset += remainder;
+                    clearance[i] -= 2.0 * remainder.abs().element_sum();
+                }
+            }
         });
+        remainders.clear();
     }
 
-    /// Copies the bodies back.
-    pub fn write_back(
-        &mut self,
-        balls: &mut Balls,
-        Setting { boundary, vectors, .. }: Setting<'_>,
-    ) {
-        // The sums go in the sites' place first, so that each ball below costs one cache miss.
-        (self.sites.par_chunks_mut(PIECE), self.bodies.par_chunks(PIECE)).into_par_iter().for_each(
-            |(sites, bodies)| {
-                for (site, &[x, y, vx, vy]) in sites.iter_mut().zip(bodies) {
-                    *site = [site[0] + x, site[1] + y, vx, vy];
-                }
-            },
-        );
-        let Balls { x, y, vx, vy, radius, .. } = balls;
-        let [x, y, vx, vy] = [x, y, vx, vy].map(|column| column.par_chunks_mut(PIECE));
-        let pieces = (self.places.par_chunks(PIECE), x, y, vx, vy, radius.par_chunks(PIECE));
-        pieces.into_par_iter().for_each(|(places, x, y, vx, vy, radius)| {
-            for (i, place) in places.iter().map(|place| place.load(Relaxed) as usize).enumerate() {
-                [x[i], y[i], vx[i], vy[i]] = self.sites[place];
-            }
-            // Adding an offset to a site can round to just past a wall.
-            dispatch!(vectors.level, _simd => confine_all(x, y, radius, boundary));
-        });
+    /// Sorts `ties`, which are in paint order. Balls that have none yet are tied to their anchors.
+    pub fn fetch_ties(&mut self, ties: &mut Vec<Vec2>, plan: &Plan) {
+        if !plan.packs {
+            return self.ties.clear();
+        }
+        let untied = self.places.get(ties.len()..).unwrap_or_default();
+        let anchor = |place: &AtomicU32| self.sites[place.load(Relaxed) as usize].anchor;
+        ties.par_extend(untied.par_iter().with_min_len(PIECE).map(anchor));
+        let entries = self.indices.0.par_iter().with_min_len(PIECE);
+        entries.map(|&entry| ties[index_of(entry)]).collect_into_vec(&mut self.ties);
     }
 
     /// Keeps what [`write_back`](Self::write_back) will round off each position, for the
     /// next round to add back. Far from the origin, that can be a short round's whole move.
     pub fn keep_remainders(&mut self) {
-        self.remainders.clear();
-        self.remainders.extend(self.places.iter().map(|place| {
+        let remainder = |place: &AtomicU32| {
             let place = place.load(Relaxed) as usize;
-            let [site, offset] =
-                [self.sites[place], self.bodies[place]].map(|r| Vec2::from_slice(&r));
-            offset - ((site + offset) - site)
-        }));
+            let (anchor, offset) = (self.sites[place].anchor, self.bodies[place].offset);
+            offset - ((anchor + offset) - anchor)
+        };
+        let all = self.places.par_iter().with_min_len(PIECE).map(remainder);
+        all.collect_into_vec(&mut self.remainders);
     }
 
-    fn add_remainders(&mut self) {
-        for (remainder, place) in self.remainders.drain(..).zip(&self.places) {
-            let place = place.load(Relaxed) as usize;
-            self.bodies[place][0] += remainder.x;
-            self.bodies[place][1] += remainder.y;
-            self.clearance[place] -= 2.0 * remainder.abs().element_sum();
-        }
+    /// Copies the bodies back, without the gravity that they hold for a next substep.
+    pub fn write_back(&mut self, balls: &mut Balls, plan: &Plan, setting: Setting<'_>) {
+        let Setting { boundary, vectors, .. } = setting;
+        // The sums are made in place first, so that each ball below costs one cache miss.
+        let pieces = (
+            self.bodies.par_chunks_mut(PIECE),
+            self.sites.par_chunks(PIECE),
+            self.touches.par_chunks(PIECE),
+        );
+        pieces.into_par_iter().for_each(|(bodies, sites, touches)| {
+            let plan = *plan;
+            for ((body, site), &touches) in bodies.iter_mut().zip(sites).zip(touches) {
+                *body = body.without_fall(&plan, touches > 0);
+                body.offset += site.anchor;
+            }
+        });
+        let records: &[[f32; 4]] = bytemuck::cast_slice(&self.bodies);
+        let Balls { x, y, vx, vy, radius, .. } = balls;
+        let [x, y, vx, vy] = [x, y, vx, vy].map(|column| column.par_chunks_mut(PIECE));
+        let pieces = (self.places.par_chunks(PIECE), x, y, vx, vy, radius.par_chunks(PIECE));
+        pieces.into_par_iter().for_each(|(places, x, y, vx, vy, radius)| {
+            for (i, place) in places.iter().map(|place| place.load(Relaxed) as usize).enumerate() {
+                [x[i], y[i], vx[i], vy[i]] = records[place];
+            }
+            // Adding an offset to a site can round to just past a wall.
+            dispatch!(vectors.level, _simd => confine_all(x, y, radius, boundary));
+        });
     }
 }
 

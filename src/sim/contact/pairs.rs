@@ -1,13 +1,14 @@
-//! The search for pairs that may touch before the round ends.
+//! The search for the pairs that a round expects to come near each other.
 //!
 //! A small ball looks ahead in its own row and at a run of the next, eight balls of each in one
 //! vector, with no gathers. A large ball looks up each row that it covers in each class.
 
-use super::Site;
-use super::order::{ROW, Rows};
-use super::plan::Plan;
+use super::Path;
+use super::lanes::{LANES, LaneSet, TINY, Vectors};
+use super::outlook::Outlook;
+use super::plan::pace_of_hit;
+use super::rows::{ROW, Rows};
 use fearless_simd::{f32x8, f32x16, prelude::*, u32x8, u32x16};
-use glam::Vec2;
 use std::ops::Range;
 
 /// Two balls touch when their gap is under this share of the sum of their radii.
@@ -16,10 +17,11 @@ pub(super) const TOUCH: f32 = 0.01;
 const TOUCHING: u32 = 1 << 31;
 /// A small ball stops looking once it has this many pairs or has made this many tests, which only
 /// happens where balls lie on top of each other. The work then stays linear as they part.
-const MOST_PAIRS: usize = 48;
+pub(super) const MOST_PAIRS: usize = 48;
 const MOST_TESTS: usize = 256;
 /// The same for a large ball's pairs within its own class.
 const MOST_LARGE_PAIRS: usize = 128;
+const RUN: usize = LANES / 2;
 
 /// Pairs of balls, as indices counted from the start of their strip.
 #[derive(Default)]
@@ -28,15 +30,25 @@ pub(super) struct Pairs {
     second: Vec<u32>,
     /// The columns are kept longer than this, so that whole vectors can be stored.
     len: usize,
+    /// The fastest pace of those that are on course to hit, or the pace that was given as free.
+    pub pace: f32,
 }
 
 impl Pairs {
-    pub fn clear(&mut self) {
-        self.len = 0;
+    pub fn clear(&mut self, free_pace: f32) {
+        (self.len, self.pace) = (0, free_pace);
     }
 
     pub fn len(&self) -> usize {
         self.len
+    }
+
+    pub fn push(&mut self, first: u32, second: u32) {
+        if self.len == self.first.len() {
+            self.grow();
+        }
+        (self.first[self.len], self.second[self.len]) = (first, second);
+        self.len += 1;
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (u32, u32)> {
@@ -47,11 +59,12 @@ impl Pairs {
         self.first[..self.len].iter().copied().zip(self.second.iter().copied())
     }
 
-    pub fn count_touches(&self, sites: &mut [Site]) {
+    pub fn count_touches(&self, touches: &mut [u8]) {
         for (first, second) in self.marked() {
-            let touch = (second / TOUCHING) as f32;
-            sites[first as usize][3] += touch;
-            sites[(second & !TOUCHING) as usize][3] += touch;
+            let touch = u8::from(second & TOUCHING != 0);
+            for ball in [first, second & !TOUCHING] {
+                touches[ball as usize] = touches[ball as usize].saturating_add(touch);
+            }
         }
     }
 
@@ -65,63 +78,67 @@ impl Pairs {
     }
 }
 
-/// Eight consecutive balls, of which those with a key up to `last_key` count.
+/// Eight consecutive balls, of which those before `end` count.
 #[derive(Clone, Copy)]
 struct Run {
     at: usize,
-    last_key: u32,
+    end: usize,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Search<'a> {
     rows: &'a Rows,
-    key: &'a [u32],
     x: &'a [f32],
     y: &'a [f32],
     vx: &'a [f32],
     vy: &'a [f32],
     radius: &'a [f32],
-    margin: f32,
-    skin: f32,
-    duration: f32,
+    outlook: Outlook,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(rows: &'a Rows, plan: &Plan) -> Self {
-        let Rows { key, x, y, vx, vy, radius, .. } = rows;
-        let Plan { margin, skin, .. } = *plan;
-        Self { rows, key, x, y, vx, vy, radius, margin, skin, duration: plan.duration() }
+    pub fn new(rows: &'a Rows, outlook: Outlook) -> Self {
+        let Rows { x, y, vx, vy, radius, .. } = rows;
+        Self { rows, x, y, vx, vy, radius, outlook }
     }
 
-    /// Lists the pairs of each of `balls`, which are in the smallest class, with later ones.
+    /// Whether the search lists two balls. It makes the same sums as [`test`](Self::test).
+    pub fn lists(&self, one: usize, other: usize) -> bool {
+        let expected = |ball: usize| {
+            let path = self.rows.path(ball);
+            Path { velocity: self.outlook.usual.nearest_to(path.velocity), ..path }
+        };
+        expected(one).comes_within(self.outlook.skin, expected(other), self.outlook.duration)
+    }
+
+    /// Lists the pairs of each of `balls`, which are in the smallest class, with later ones before
+    /// `end`.
     #[inline(always)]
-    pub fn among_small<S: Simd>(self, simd: S, balls: Range<usize>, pairs: &mut Pairs) {
-        let class = &self.rows.classes[0];
-        let (end, keys) = (class.balls.end, self.key);
-        let reach = self.rows.steps_in(2.0 * class.largest + self.margin);
+    pub fn among_small<S: Simd>(self, simd: S, balls: Range<usize>, end: usize, pairs: &mut Pairs) {
+        let (class, keys) = (&self.rows.classes[0], &self.rows.key[..]);
+        let reach = self.rows.steps_in(2.0 * class.largest + self.outlook.margin().x);
         let mut below = balls.start;
         for ball in balls.clone() {
             let key = keys[ball];
-            let first_below = key + ROW - reach;
             loop {
-                let passed = u32x8::from_slice(simd, &keys[below..below + 8]).simd_lt(first_below);
-                let passed = passed.to_bitmask().trailing_ones() as usize;
+                let ahead = u32x8::from_slice(simd, &keys[below..below + RUN]);
+                let passed = ahead.simd_lt(key + ROW - reach).to_bitmask().trailing_ones() as usize;
                 below = end.min(below + passed);
-                if passed < 8 || below == end {
+                if passed < RUN || below == end {
                     break;
                 }
             }
-            let mut runs = [
-                Run { at: ball + 1, last_key: key + reach },
-                Run { at: below, last_key: key + ROW + reach },
-            ];
+            // The run beside the ball stops where the run below it starts, so no pair comes twice.
+            let (mut beside, mut under) =
+                (Run { at: ball + 1, end: below }, Run { at: below, end });
             let had = pairs.len;
             for _ in 0..MOST_TESTS {
-                self.test(simd, ball, runs, end, balls.start, pairs);
-                runs[0].at = end.min(runs[0].at + 8);
-                runs[1].at = end.min(runs[1].at + 8);
-                let goes_on = |run: Run| (run.at < end) & (keys[run.at] <= run.last_key);
-                if !(goes_on(runs[0]) | goes_on(runs[1])) || pairs.len - had >= MOST_PAIRS {
+                self.test(simd, ball, [beside, under], balls.start, pairs);
+                beside.at = end.min(beside.at + RUN);
+                under.at = end.min(under.at + RUN);
+                let goes_on = |run: Run, last_key| (run.at < run.end) & (keys[run.at] <= last_key);
+                let is_done = !(goes_on(beside, key + reach) | goes_on(under, key + ROW + reach));
+                if is_done || pairs.len - had >= MOST_PAIRS {
                     break;
                 }
             }
@@ -131,78 +148,72 @@ impl<'a> Search<'a> {
     /// Lists the pairs of each ball outside the smallest class with all balls before it.
     #[inline(always)]
     pub fn around_large<S: Simd>(self, simd: S, pairs: &mut Pairs) {
-        let classes = &self.rows.classes;
-        for ball in classes[0].balls.end..classes[classes.len() - 1].balls.end {
-            let center = Vec2::new(self.x[ball], self.y[ball]);
-            for class in classes.iter().filter(|class| class.balls.start < ball) {
-                let end = class.balls.end.min(ball);
+        let rows = self.rows;
+        for ball in rows.classes[0].balls.end..rows.len() {
+            let Path { position, velocity, radius } = rows.path(ball);
+            let position = self.outlook.halfway(position, velocity);
+            for class in rows.classes.iter().filter(|class| class.balls.start < ball) {
                 let is_own = class.balls.contains(&ball);
                 let most = if is_own { pairs.len + MOST_LARGE_PAIRS } else { usize::MAX };
-                let reach = self.radius[ball] + class.largest + self.margin;
-                let mut first_key = self.rows.key_at(class, center - reach);
-                let last_key = self.rows.key_at(class, center + reach);
-                let (left, right) = (first_key % ROW, last_key % ROW);
-                let mut at = class.balls.start;
-                while first_key <= last_key {
-                    at += count_below(&self.key[at..end], first_key);
-                    if at == end {
-                        break;
+                let before = class.balls.start..class.balls.end.min(ball);
+                let reach = self.outlook.margin() + radius + class.largest;
+                for run in
+                    rows.runs_in(&rows.key, before, class, [position - reach, position + reach])
+                {
+                    for at in run.clone().step_by(LANES) {
+                        if pairs.len < most {
+                            let halves = [at, run.end.min(at + RUN)];
+                            self.test(
+                                simd,
+                                ball,
+                                halves.map(|at| Run { at, end: run.end }),
+                                0,
+                                pairs,
+                            );
+                        }
                     }
-                    let row = first_key - left;
-                    if self.key[at] >= row + ROW {
-                        first_key = self.key[at] / ROW * ROW + left;
-                        continue;
-                    }
-                    let mut from = at;
-                    while from < end && self.key[from] <= row + right && pairs.len < most {
-                        let runs =
-                            [from, end.min(from + 8)].map(|at| Run { at, last_key: row + right });
-                        self.test(simd, ball, runs, end, 0, pairs);
-                        from += 16;
-                    }
-                    first_key += ROW;
                 }
             }
         }
     }
 
-    /// Lists `ball` with each ball of `runs`, short of `end`, that it can reach in this round.
+    /// Lists `ball` with each ball of `runs` that it is expected to come within a skin of.
     #[inline(always)]
-    fn test<S: Simd>(
-        &self,
-        simd: S,
-        ball: usize,
-        runs: [Run; 2],
-        end: usize,
-        base: usize,
-        pairs: &mut Pairs,
-    ) {
-        let [one, two] = runs;
-        let from = |column: &[f32]| column[ball];
-        let dx = load(simd, self.x, runs) - from(self.x);
-        let dy = load(simd, self.y, runs) - from(self.y);
-        let speed_x = (load(simd, self.vx, runs) - from(self.vx)).abs();
-        let speed_y = (load(simd, self.vy, runs) - from(self.vy)).abs();
-        let radii = load(simd, self.radius, runs) + from(self.radius);
-        let distance_squared = dx * dx + dy * dy;
-        let reach = radii + ((speed_x + speed_y) * self.duration + self.skin).min(self.margin);
-        let touch = radii * (1.0 + TOUCH);
+    fn test<S: Simd>(&self, simd: S, ball: usize, runs: [Run; 2], base: usize, pairs: &mut Pairs) {
+        let Outlook { duration, skin, usual } = self.outlook;
+        let own_position = Vectors::splat(simd, glam::vec2(self.x[ball], self.y[ball]));
+        let own_velocity = usual.nearest_to(glam::vec2(self.vx[ball], self.vy[ball]));
+        let positions = Vectors { x: load(simd, self.x, runs), y: load(simd, self.y, runs) };
+        let velocities = Vectors { x: load(simd, self.vx, runs), y: load(simd, self.vy, runs) };
+        let apart = positions - own_position;
+        let passing = velocities.clamp(usual.low, usual.high) - Vectors::splat(simd, own_velocity);
+        let speed_squared = passing.length_squared();
+        let when = (-apart.dot(passing) / (speed_squared + TINY)).max(0.0).min(duration);
+        let closest_squared = (apart + passing * when).length_squared();
 
-        let key = u32x8::from_slice(simd, &self.key[one.at..one.at + 8])
-            .combine(u32x8::from_slice(simd, &self.key[two.at..two.at + 8]));
-        let last_key = u32x8::splat(simd, one.last_key).combine(u32x8::splat(simd, two.last_key));
+        let [one, two] = runs;
         let lanes = u32x8::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7]);
         let index = (lanes + one.at as u32).combine(lanes + two.at as u32);
-        let near = distance_squared.simd_lt(reach * reach)
-            & key.simd_le(last_key)
-            & index.simd_lt(end as u32);
-        let index = index - base as u32;
-        let marked = distance_squared.simd_lt(touch * touch).select(index | TOUCHING, index);
+        let end = u32x8::splat(simd, one.end as u32).combine(u32x8::splat(simd, two.end as u32));
+        let other_radius = load(simd, self.radius, runs);
+        let radii = other_radius + self.radius[ball];
+        let (reach, touch) = (radii + skin, radii * (1.0 + TOUCH));
+        let near = closest_squared.simd_lt(reach * reach) & index.simd_lt(end);
 
-        if pairs.len + 16 > pairs.first.len() {
+        let followed = other_radius.min(self.radius[ball]) * pairs.pace;
+        let hits = closest_squared.simd_lt(touch * touch);
+        let faster = LaneSet::of(near & hits & speed_squared.simd_gt(followed * followed));
+        for lane in faster.lanes() {
+            let radii = [self.radius[ball], other_radius[lane]];
+            pairs.pace = pairs.pace.max(pace_of_hit(speed_squared[lane].sqrt(), radii));
+        }
+
+        let index = index - base as u32;
+        let marked = apart.length_squared().simd_lt(touch * touch).select(index | TOUCHING, index);
+        if pairs.len + LANES > pairs.first.len() {
             pairs.grow();
         }
-        let room = pairs.len..pairs.len + 16;
+        let room = pairs.len..pairs.len + LANES;
         u32x16::splat(simd, (ball - base) as u32).store_slice(&mut pairs.first[room.clone()]);
         marked.compress(near).store_slice(&mut pairs.second[room]);
         pairs.len += near.to_bitmask().count_ones() as usize;
@@ -211,10 +222,6 @@ impl<'a> Search<'a> {
 
 #[inline(always)]
 fn load<S: Simd>(simd: S, column: &[f32], [one, two]: [Run; 2]) -> f32x16<S> {
-    let first = f32x8::from_slice(simd, &column[one.at..one.at + 8]);
-    first.combine(f32x8::from_slice(simd, &column[two.at..two.at + 8]))
-}
-
-fn count_below(keys: &[u32], key: u32) -> usize {
-    keys.partition_point(|&other| other < key)
+    let first = f32x8::from_slice(simd, &column[one.at..one.at + RUN]);
+    first.combine(f32x8::from_slice(simd, &column[two.at..two.at + RUN]))
 }

@@ -1,129 +1,180 @@
-//! How finely a tick is cut, and how stiff contacts are.
+//! How finely a round is cut, and how stiff contacts are.
 //!
-//! A pile's overlap grows with its depth, with gravity and with the square of the substep, so
-//! depth and gravity set the substeps. Speed sets the rounds, as a round only knows the pairs that
-//! were near when it began. Both are capped by the count: a few balls get all the precision that
-//! they can use, and a large crowd has a bounded cost.
+//! Two things ask for substeps. A pile's overlap grows with its depth, with gravity and with the
+//! square of the substep. And hits that follow each other only come in the right order if balls
+//! move less than their size between them. Neither is capped by the count: a crowd that needs more
+//! work runs slower.
 
 use super::Boundary;
-use crate::sim::balls::{Balls, CHUNK};
-use crate::sim::room::Bulk;
-use rayon::prelude::*;
+use super::survey::Survey;
+use glam::Vec2;
 
-/// The overlap that the lowest layer of a pile should have, in radii.
-const BOTTOM_OVERLAP: f32 = 0.045;
-/// The three springs of a packed pair, each as the share of its stretch that it would undo in one
-/// substep. A close-packed lattice is stable while 3 × (`SPRING` + `DAMPING`) + `SHEAR` < 4.
+/// The springs of a packed pair, each as the share of its stretch that it would undo in one substep.
+/// A close-packed lattice is stable while three times those along the normal, and the sideways one
+/// with twice its damping, stay under 4 together.
 const SPRING: f32 = 0.67;
-pub(super) const DAMPING: f32 = 0.4;
-pub(super) const SHEAR: f32 = 0.3;
+pub(super) const QUICK_SPRING: f32 = 0.25;
+pub(super) const SLOW_SPRING: f32 = 0.15;
+pub(super) const SIDEWAYS_SPRING: f32 = 0.15;
+pub(super) const SIDEWAYS_DAMPING: f32 = 0.1;
 /// The overlap in a layer is this times its load over the stiffness.
 const LOAD_PER_CONTACT: f32 = 0.6;
-/// A packed contact springs back with at most this many times the lowest layer's load.
+/// A packed contact springs back with at most this many times the lowest layer's load,
 const SPRING_RESERVE: f32 = 10.0;
-/// Up to this many balls, even a lone fast one is followed exactly.
-const FEW: usize = 2000;
+/// and a loose one with this many times a ball's weight.
+const LOOSE_RESERVE: f32 = 2.0;
+
+/// The overlap of a pile's lowest layer in radii: the most that is allowed, and the aim.
+const MOST_BOTTOM_OVERLAP: f32 = 0.13;
+const FIRM_BOTTOM_OVERLAP: f32 = 0.045;
+/// Substeps a tick.
+const FEWEST_SUBSTEPS: f32 = 4.0;
+const MOST_SUBSTEPS: f32 = 128.0;
+/// Work that is too small to notice buys a firmer pile than is needed.
+const ALWAYS_SPENT: Allowance = Allowance { ball_substeps: 40_000.0, least: 4.0, most: 16.0 };
+const SPENT_ON_THE_AIM: Allowance = Allowance { ball_substeps: 200_000.0, least: 8.0, most: 32.0 };
+
+/// Balls that meet move at most this many radii past each other in a substep. Elastic ones get
+/// less, as no spring is there to hold them apart while they wait for their turn.
+const LONGEST_STRIDE: f32 = 1.0;
+const LONGEST_ELASTIC_STRIDE: f32 = 0.35;
+/// A pair that moves further than this in a substep, in radii, is a hit and not part of a pile.
+pub(super) const PILE_STRIDE: f32 = 0.25;
+/// The speed, in its own radii a tick, up to which a small ball is followed among large ones.
+const FOLLOWED_PACE: f32 = 32.0;
+/// No work is spent on following a ball that is faster than this.
+pub(super) const HOPELESS_PACE: f32 = 1024.0;
+
+/// An elastic hit on a wall counts as rest below this many ticks' gravity: more than a substep's.
+const ELASTIC_REST_TICKS: f32 = 1.0 / FEWEST_SUBSTEPS;
+/// The share of deep overlap that a substep removes while time passes.
+const EASE: f32 = 0.25;
+
+/// A number of substeps a tick that falls as the crowd grows.
+struct Allowance {
+    ball_substeps: f32,
+    least: f32,
+    most: f32,
+}
+
+impl Allowance {
+    fn for_crowd(&self, count: usize) -> f32 {
+        (self.ball_substeps / count as f32).floor().clamp(self.least, self.most)
+    }
+}
 
 /// The laws that a tick follows.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::sim) struct Physics {
-    pub gravity: f32,
+    pub gravity: Vec2,
     pub restitution: f32,
     pub friction: f32,
     pub collide: bool,
 }
 
-/// What a plan needs to know of the balls.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Survey {
-    pub bulk: Bulk,
-    inverse_radius_sum: f64,
-    speed_squared_sum: f64,
-    top_speed_squared: f32,
-    /// The highest ball's distance above the floor.
-    pub height: f32,
-}
-
-impl Survey {
-    pub fn of(balls: &Balls, floor: f32) -> Self {
-        let of_chunk = |start: usize| {
-            let range = start..balls.len().min(start + CHUNK);
-            let [_, y, vx, vy, radius] = balls.numbers().map(|column| &column[range.clone()]);
-            let speed_squared = |vx: f32, vy: f32| vx * vx + vy * vy;
-            Self {
-                bulk: Bulk::of_chunk(radius),
-                inverse_radius_sum: fold(radius, radius, |r, _| 1.0 / r, |a, b| a + b).into(),
-                speed_squared_sum: fold(vx, vy, speed_squared, |a, b| a + b).into(),
-                top_speed_squared: fold(vx, vy, speed_squared, |a, b| if a > b { a } else { b }),
-                height: fold(y, y, |y, _| floor - y, |a, b| if a > b { a } else { b }),
-            }
-        };
-        let parts: Vec<_> = (0..balls.len()).into_par_iter().step_by(CHUNK).map(of_chunk).collect();
-        parts.into_iter().fold(Self::default(), |a, b| Self {
-            bulk: a.bulk.with(b.bulk),
-            inverse_radius_sum: a.inverse_radius_sum + b.inverse_radius_sum,
-            speed_squared_sum: a.speed_squared_sum + b.speed_squared_sum,
-            top_speed_squared: a.top_speed_squared.max(b.top_speed_squared),
-            height: a.height.max(b.height),
-        })
+impl Physics {
+    /// Whether balls that touch form packs. Elastic ones bounce however crowded they are.
+    pub(super) fn packs(&self) -> bool {
+        self.restitution < 1.0
     }
 
-    /// The harmonic mean of the radii, which a few huge balls do not move.
-    pub fn common_radius(&self) -> f32 {
-        (self.bulk.count as f64 / self.inverse_radius_sum) as f32
-    }
-
-    /// The speed that rounds must keep up with.
-    fn speed(&self) -> f32 {
-        let top = self.top_speed_squared.sqrt();
-        let usual = (self.speed_squared_sum / self.bulk.count as f64).sqrt() as f32;
-        if self.bulk.count <= FEW { top } else { top.min(2.0 * usual) }
+    fn longest_stride(&self) -> f32 {
+        if self.packs() { LONGEST_STRIDE } else { LONGEST_ELASTIC_STRIDE }
     }
 }
 
-/// Folds `value` of each row of two columns, from 0, in eight lanes so that it vectorises.
-pub(in crate::sim) fn fold(
-    first: &[f32],
-    second: &[f32],
-    value: impl Fn(f32, f32) -> f32,
-    join: impl Fn(f32, f32) -> f32,
-) -> f32 {
-    let mut lanes = [0.0; 8];
-    let mut take = |first: &[f32], second: &[f32]| {
-        for ((lane, &a), &b) in lanes.iter_mut().zip(first).zip(second) {
-            *lane = join(*lane, value(a, b));
+/// How fast a hit between balls of two radii is, in radii a tick.
+pub(super) fn pace_of_hit(speed: f32, [one, other]: [f32; 2]) -> f32 {
+    let for_both = worth_following(speed / one.midpoint(other));
+    let for_the_smaller = for_both * one.midpoint(other) / one.min(other);
+    for_both.max(for_the_smaller.min(FOLLOWED_PACE))
+}
+
+/// `pace`, or 0 if even the most substeps would be far too few for it.
+#[inline(always)]
+pub(super) fn worth_following(pace: f32) -> f32 {
+    if pace < HOPELESS_PACE { pace } else { 0.0 }
+}
+
+/// What weight asks of a tick. It must not follow speed, or a pile would jump when one ball sped up.
+#[derive(Clone, Copy)]
+pub(super) struct Firmness {
+    physics: Physics,
+    substeps: f32,
+    /// The acceleration that presses a contact of the lowest layer together.
+    load: f32,
+    common_radius: f32,
+}
+
+impl Firmness {
+    pub fn of(survey: &Survey, physics: Physics, boundary: Boundary<'_>) -> Self {
+        let (count, common_radius) = (survey.bulk.count, survey.common_radius());
+        // Obstacles and friction can hold a pile up in a heap, and a large ball weighs like one too.
+        let slope = if boundary.has_obstacles() { 1.0 } else { physics.friction.min(1.0) };
+        let heap = (count as f32 * slope).sqrt();
+        let down = physics.gravity.normalize_or(Vec2::Y).abs();
+        let floor_width = boundary.size.dot(Vec2::new(down.y, down.x));
+        let pile = survey.bulk.layers(floor_width).max(heap);
+        let layers = pile + survey.bulk.largest / common_radius;
+        let load = LOAD_PER_CONTACT * layers * physics.gravity.length();
+
+        let to_overlap = |share: f32| (2.0 * load / (SPRING * share * common_radius)).sqrt().ceil();
+        let aim = to_overlap(FIRM_BOTTOM_OVERLAP)
+            .clamp(ALWAYS_SPENT.for_crowd(count), SPENT_ON_THE_AIM.for_crowd(count));
+        let needed = aim.max(to_overlap(MOST_BOTTOM_OVERLAP)).min(MOST_SUBSTEPS);
+        let substeps = if physics.collide { needed } else { FEWEST_SUBSTEPS };
+        Self { physics, substeps, load, common_radius }
+    }
+
+    /// The pace of hits that these substeps follow anyway.
+    pub fn free_pace(&self) -> f32 {
+        self.substeps * self.physics.longest_stride()
+    }
+
+    /// The plan for a round of `duration` ticks whose fastest hit has `pace`.
+    pub fn plan(&self, duration: f32, pace: f32) -> Plan {
+        let physics @ Physics { gravity, restitution, friction, .. } = self.physics;
+        let per_tick = (pace / physics.longest_stride()).clamp(self.substeps, MOST_SUBSTEPS);
+        // A product that rounding has put just past a whole number must not cost a substep.
+        let substeps = (per_tick * duration * 0.999).ceil();
+        let step = duration / substeps;
+
+        let stiffness = SPRING * self.substeps * self.substeps;
+        let packs = physics.packs();
+        let depth_under = |load: f32| if packs { 2.0 * load / stiffness } else { 0.0 };
+        Plan {
+            substeps: substeps as u32,
+            step,
+            gravity,
+            impulses: true,
+            restitution,
+            friction,
+            packs,
+            rest_velocity: if packs { gravity } else { gravity * ELASTIC_REST_TICKS },
+            spring: stiffness * step,
+            packed_depth: depth_under(SPRING_RESERVE * self.load).min(self.common_radius),
+            loose_depth: depth_under(LOOSE_RESERVE * gravity.length()),
+            ease: EASE,
         }
-    };
-    let ((first, first_rest), (second, second_rest)) =
-        (first.as_chunks::<8>(), second.as_chunks::<8>());
-    first.iter().zip(second).for_each(|(a, b)| take(a, b));
-    take(first_rest, second_rest);
-    lanes.into_iter().fold(0.0, &join)
+    }
 }
 
 /// The constants of a round.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Plan {
-    pub rounds: u32,
-    /// Substeps in each round.
     pub substeps: u32,
     /// The length of a substep, in ticks.
     pub step: f32,
-    /// The speed that gravity adds in a substep.
-    pub fall: f32,
-    /// The widest gap that a listed pair can have.
-    pub margin: f32,
-    /// The gap up to which a pair is listed even if it is not closing.
-    pub skin: f32,
+    pub gravity: Vec2,
     /// Whether contacts change velocities at all.
     pub impulses: bool,
     pub restitution: f32,
     pub friction: f32,
-    /// An upright hit slower than this does not bounce, so that bouncing under gravity comes to an
-    /// end. The more level a hit is, the slower it may be.
-    pub rest_speed: f32,
-    /// Whether packs form. Elastic balls bounce however crowded they are.
+    /// Whether balls that touch form packs.
     pub packs: bool,
+    /// A hit does not bounce if it is slower than this is along its normal, so that bouncing under
+    /// gravity comes to an end.
+    pub rest_velocity: Vec2,
     /// The speed at which a unit of overlap springs apart.
     pub spring: f32,
     /// The overlap past which a packed pair's spring gets no stronger.
@@ -133,82 +184,28 @@ pub(super) struct Plan {
     /// The share of any deeper overlap that a substep removes by moving the balls, which adds no
     /// speed.
     pub ease: f32,
-    /// The share of its speed that a slow, jammed ball loses in a substep.
-    pub drag: f32,
-    /// The speed that it loses besides, which stands in for static friction.
-    pub grip: f32,
-    /// The speed up to which a jammed ball counts as slow.
-    pub slow: f32,
 }
 
 impl Plan {
-    pub fn tick(survey: &Survey, physics: Physics, boundary: Boundary<'_>) -> Self {
-        let Physics { gravity, restitution, friction, collide } = physics;
-        let (count, radius) = (survey.bulk.count, survey.common_radius());
-        let affordable = |work: usize, least, most| (work / count).clamp(least, most) as f32;
-
-        // Obstacles can hold a pile up in a column, and a large ball weighs like a column too.
-        let column = if boundary.has_obstacles() { (count as f32).sqrt() } else { 0.0 };
-        let layers = survey.bulk.layers(boundary.size.x).max(column) + survey.bulk.largest / radius;
-        let load = LOAD_PER_CONTACT * layers * gravity;
-        let wanted = (2.0 * load / (SPRING * BOTTOM_OVERLAP * radius)).sqrt().ceil();
-        let least_substeps = wanted.clamp(affordable(40_000, 4, 16), affordable(200_000, 8, 32));
-
-        let closing = 2.0 * (survey.speed() + gravity);
-        let rounds = (closing / (1.5 * radius)).ceil().clamp(1.0, affordable(40_000, 2, 128));
-        let (rounds, least_substeps) = if collide { (rounds, least_substeps) } else { (1.0, 4.0) };
-        let substeps = (least_substeps / rounds).ceil();
-        let step = 1.0 / (rounds * substeps);
-        let skin = 0.5 * radius;
-        let margin =
-            (skin + closing / rounds).min(if count <= 64 { f32::MAX } else { 1.75 * radius });
-
-        // The stiffness must not follow the rounds, or a pile would jump when one ball sped up.
-        let stiffness = SPRING * least_substeps * least_substeps;
-        let packs = restitution < 1.0;
-        let depth_under = |load: f32| if packs { 2.0 * load / stiffness } else { 0.0 };
-        Self {
-            rounds: rounds as u32,
-            substeps: substeps as u32,
-            step,
-            fall: gravity * step,
-            margin,
-            skin,
-            impulses: true,
-            restitution,
-            friction,
-            rest_speed: if packs { gravity } else { 0.0 },
-            packs,
-            spring: stiffness * step,
-            packed_depth: depth_under(SPRING_RESERVE * load).min(radius),
-            loose_depth: depth_under(2.0 * gravity),
-            ease: 0.25,
-            drag: if packs && gravity > 0.0 { 0.01 * step } else { 0.0 },
-            grip: if packs { 0.5 * friction.min(1.0) * gravity * step } else { 0.0 },
-            slow: 10.0 * gravity,
-        }
+    /// Moves overlapping balls apart, with no time passing.
+    pub fn relax() -> Self {
+        Self { substeps: 6, ease: 1.0, ..Self::default() }
     }
 
-    pub fn instant_bounce(survey: &Survey, physics: Physics) -> Self {
-        let Physics { restitution, friction, .. } = physics;
-        Self {
-            rounds: 1,
-            substeps: 2,
-            impulses: true,
-            restitution,
-            friction,
-            ..Self::relax(survey)
-        }
+    /// The same, and bounces them too.
+    pub fn instant_bounce(Physics { restitution, friction, .. }: Physics) -> Self {
+        Self { substeps: 2, impulses: true, restitution, friction, ..Self::relax() }
     }
 
-    pub fn relax(survey: &Survey) -> Self {
-        let skin = survey.common_radius();
-        let rounds = (400_000 / survey.bulk.count.max(1)).clamp(3, 16) as u32;
-        Self { rounds, substeps: 6, margin: skin, skin, ease: 1.0, ..Self::default() }
+    /// The velocity that gravity adds in a substep.
+    pub fn fall(&self) -> Vec2 {
+        self.gravity * self.step
     }
 
-    /// The length of a round, in ticks.
-    pub fn duration(&self) -> f32 {
-        self.step * self.substeps as f32
+    /// The part of that which a ball takes before it moves. A free ball takes half, and so follows
+    /// its parabola exactly. One that leans on others takes all, so that their push can cancel it.
+    #[inline(always)]
+    pub fn fall_ahead(&self, leans: bool) -> Vec2 {
+        self.fall() * if leans { 1.0 } else { 0.5 }
     }
 }
