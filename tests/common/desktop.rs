@@ -79,14 +79,37 @@ impl Desktop {
     /// The program on this display, not yet started.
     pub fn program(&self, arguments: &str) -> Command {
         let mut command = program(self.folder(), arguments);
-        command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1");
+        self.host(&mut command);
         command
+    }
+
+    /// Makes any command work on this display and in its folder.
+    pub fn host<'a>(&self, command: &'a mut Command) -> &'a mut Command {
+        command.env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET").env_remove("XMODIFIERS");
+        command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1");
+        command.env("XDG_RUNTIME_DIR", self.folder()).current_dir(self.folder())
+    }
+
+    /// Changes the keyboard's layout to one such as `fr`.
+    pub fn set_layout(&self, layout: &str) {
+        succeeds(self.host(&mut Command::new("setxkbmap")).arg(layout));
     }
 
     /// Starts the program, and waits until its window has focus and shows a frame.
     pub fn open(&self, command: &mut Command) -> Window<'_> {
-        let mut process = Owned(command.spawn().unwrap());
-        let search = format!("search --onlyvisible --pid {}", process.0.id());
+        let process = Owned(command.spawn().unwrap());
+        let by_process = format!("--pid {}", process.0.id());
+        self.find_window(process, &by_process)
+    }
+
+    /// The same, for a program that does not mark its window with its process.
+    pub fn open_titled(&self, command: &mut Command, title: &str) -> Window<'_> {
+        let process = Owned(command.spawn().expect("it is needed: run scripts/test"));
+        self.find_window(process, &format!("--name {title}"))
+    }
+
+    fn find_window(&self, mut process: Owned, clue: &str) -> Window<'_> {
+        let search = format!("search --onlyvisible {clue}");
         let id = eventually("the window opens", || {
             assert_eq!(process.0.try_wait().unwrap(), None, "the program ended early");
             let found =

@@ -53,6 +53,19 @@ fn frames_step_scrub_play_and_pause() {
 }
 
 #[test]
+fn shift_with_period_or_comma_steps_ten_on_any_layout() {
+    for layout in ["us", "de"] {
+        let desktop = Desktop::new(640, 400);
+        desktop.set_layout(layout);
+        let window = open(&desktop, "--frame 3");
+        for (keys, frame) in [("shift+period shift+period", 23), ("shift+comma", 13)] {
+            window.send(&format!("key {keys}"));
+            reaches(&desktop, frame);
+        }
+    }
+}
+
+#[test]
 fn pointing_at_a_ball_shows_its_values() {
     let desktop = Desktop::new(640, 400);
     let text = "x,y,r,color,name\n0,0,1,red,a\n4,0,1,lime,a far longer name than that\n";

@@ -34,6 +34,29 @@ fn click_hold_clear_undo_and_escape() {
 }
 
 #[test]
+fn the_title_follows_the_language() {
+    let desktop = Desktop::new(1000, 700);
+    let window = paused(&desktop, "");
+    window.send("key l");
+    let is_english = || window.send("getwindowname WINDOW").trim() == "Ballstorm — bouncing balls";
+    eventually("the title changes", || is_english().then_some(()));
+}
+
+#[test]
+fn the_number_row_needs_no_shift_on_azerty() {
+    let desktop = Desktop::new(1000, 700);
+    desktop.set_layout("fr");
+    let window = paused(&desktop, "");
+    // These are the keys of 2 and 3.
+    for (key, scene) in [("eacute", 1), ("quotedbl", 2)] {
+        assert_eq!(
+            after(&window, &format!("key {key}")).name(),
+            ballstorm::scene::BUILT_IN[scene].name
+        );
+    }
+}
+
+#[test]
 fn the_wheel_sets_gravity_within_its_range() {
     let desktop = Desktop::new(1000, 700);
     let window = paused(&desktop, "");

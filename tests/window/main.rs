@@ -5,8 +5,11 @@
 mod common;
 mod controls;
 mod keeping;
+mod own_apps;
+mod recording;
 mod sizes;
 mod upkeep;
+mod wayland;
 
 use ballstorm::formats::load_world;
 use ballstorm::sim::World;

@@ -5,7 +5,7 @@ use crate::{after, paused};
 use ballstorm::sim::World;
 use ballstorm::{Color, UVec2, Vec2};
 
-fn when_sized(window: &Window, size: Vec2) -> World {
+pub fn when_sized(window: &Window, size: Vec2) -> World {
     eventually("the walls follow", || Some(after(window, "")).filter(|world| world.size() == size))
 }
 
