@@ -9,6 +9,10 @@ const SHAPE = 0u;
 const FACET = 1u;
 const SPRITE = 2u;
 const LAYER = 3u;
+// `Shading` there: what a pipeline is built for. The others have the numbers of their kinds.
+const ALIGNED = 3u;
+const ANY = 4u;
+override SHADING: u32;
 // `MARGIN_PX` there.
 const MARGIN_PX = 1.0;
 
@@ -70,18 +74,23 @@ fn image_color(at: Corner) -> vec4<f32> {
     let size = at.measures.zw;
     let texel = (at.local_px / at.half_size_px + 1.0) * size / 2.0;
     // Staying half a texel inside keeps the neighbours in the atlas out.
-    let uv = (origin + clamp(texel, vec2(0.5), size - 0.5)) / vec2<f32>(textureDimensions(sheet));
+    let in_sheet = origin + clamp(texel, vec2(0.5), size - 0.5);
     let cover = saturate(min(at.half_size_px - abs(at.local_px) + 0.5, 2.0 * at.half_size_px));
+    if SHADING == ALIGNED {
+        return textureLoad(sheet, vec2<i32>(in_sheet), 0) * cover.x * cover.y;
+    }
+    let uv = in_sheet / vec2<f32>(textureDimensions(sheet));
     return textureSampleLevel(sheet, bilinear, uv, 0.0) * cover.x * cover.y;
 }
 
 @fragment
 fn paint(at: Corner) -> @location(0) vec4<f32> {
+    let kind = select(SHADING, at.kind, SHADING == ANY);
     var ink = vec4(saturate(at.local_px.x));
-    if at.kind == SHAPE {
+    if kind == SHAPE {
         ink = vec4(shape_cover(at));
-    } else if at.kind != FACET {
+    } else if kind != FACET {
         ink = image_color(at);
     }
-    return select(for_target(at.color * ink), ink, at.kind == LAYER);
+    return select(for_target(at.color * ink), ink, SRGB_TARGET && at.kind == LAYER);
 }

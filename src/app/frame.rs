@@ -1,11 +1,11 @@
 //! The one frame function, behind the window, the benchmark and every export.
 
 use super::canvas::CircleSets;
-use super::canvas::list::{Clip, Content, Draw, DrawList, Layer};
+use super::canvas::list::{Batch, Clip, Content, Draw, DrawList, Layer};
 use super::feed::Intake;
 use super::{App, Canvas, Options, Shell};
 use crate::Color;
-use crate::render::ink::{Ink, atlas::Atlas, polygon::Polygons};
+use crate::render::ink::{Ink, Shading, atlas::Atlas, polygon::Polygons};
 use crate::render::pass_clock::{Pass, PassClock};
 use crate::render::{CircleRenderer, TextRenderer};
 use crate::target::{Gpu, GpuError, offscreen::clear_to};
@@ -39,7 +39,14 @@ impl Painters {
         for font in &options.fonts {
             text.add_font(font.clone())?;
         }
-        let ink = Ink::new(&gpu.device, format.into());
+        let shadings = [
+            Shading::Shapes,
+            Shading::Facets,
+            Shading::Images,
+            Shading::AlignedImages,
+            Shading::Any,
+        ];
+        let ink = Ink::new(&gpu.device, format.into(), &shadings);
         let info = gpu.adapter.get_info();
         gpu.check()?;
         Ok(Self {
@@ -121,12 +128,9 @@ impl Painters {
             for Draw { content, clip: Clip { min, max } } in self.list.draws(layer) {
                 pass.set_scissor_rect(min.x, min.y, max.x - min.x, max.y - min.y);
                 match content {
-                    Content::Quads { run, sheet } => {
-                        self.ink.render(
-                            &mut pass,
-                            first + run.start..first + run.end,
-                            sheet.as_ref(),
-                        );
+                    Content::Quads(Batch { run, shading, sheet, .. }) => {
+                        let run = first + run.start..first + run.end;
+                        self.ink.render(&mut pass, run, *shading, sheet.as_ref());
                     }
                     Content::Circles { set } => self.circles.slots[*set].renderer.render(&mut pass),
                     Content::Text { run } => self.text.render_run(&mut pass, *run),

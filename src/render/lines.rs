@@ -1,6 +1,6 @@
 //! Lines, rings and panels: each is a turned box with round corners, filled or stroked.
 
-use super::ink::{Ink, Kind, Quad};
+use super::ink::{Ink, Kind, Quad, Shading};
 use super::{PassFormat, Transform, View};
 use crate::Color;
 use bytemuck::{Pod, Zeroable};
@@ -94,7 +94,7 @@ pub struct LineRenderer {
 impl LineRenderer {
     /// A renderer for passes of this format.
     pub fn new(device: &wgpu::Device, format: impl Into<PassFormat>) -> Self {
-        Self { ink: Ink::new(device, format.into()), quads: Vec::new() }
+        Self { ink: Ink::new(device, format.into(), &[Shading::Shapes]), quads: Vec::new() }
     }
 
     /// Sends the shapes, if they changed.
@@ -113,6 +113,6 @@ impl LineRenderer {
 
     /// Draws the prepared shapes.
     pub fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
-        self.ink.render(pass, 0..self.quads.len() as u32, None);
+        self.ink.render(pass, 0..self.quads.len() as u32, Shading::Shapes, None);
     }
 }

@@ -1,7 +1,7 @@
 //! Images and their atlas.
 
-use crate::{BLUE, GREEN, RED, headless, image, paint, red_area};
-use ballstorm::render::{Image, RenderError, Sprite};
+use crate::{BLUE, GREEN, RED, headless, image, paint, red_area, worst_difference};
+use ballstorm::render::{Image, RenderError, Shape, Sprite};
 use ballstorm::{Color, Picture, UVec2, Vec2};
 use std::f32::consts::FRAC_PI_2;
 
@@ -55,6 +55,20 @@ fn large_images_and_ones_made_anew_for_each_frame_are_drawn() {
             canvas.sprite(wider_than_any_texture.at(Vec2::splat(10.0)));
         });
         assert_eq!([picture.pixel(50, 50).r, picture.pixel(50, 10).g], [shade, 255]);
+    }
+}
+
+#[test]
+fn a_sprite_looks_the_same_alone_and_in_a_batch_with_shapes() {
+    let pixels: Vec<_> = (0..35).map(|n| Color::rgba(7 * n, 250 - 7 * n, 99, 255 - n)).collect();
+    let (mut headless, noise) = (headless(), image(7, &pixels));
+    for place in [Vec2::splat(20.5), Vec2::splat(20.0)] {
+        let alone = paint(&mut headless, |canvas| canvas.sprite(noise.at(place)));
+        let mixed = paint(&mut headless, |canvas| {
+            canvas.shape(Shape::disc(Vec2::splat(-9.0), 1.0, RED));
+            canvas.sprite(noise.at(place));
+        });
+        assert!(red_area(&alone) > 10.0 && worst_difference(&alone, &mixed) <= 1, "at {place}");
     }
 }
 

@@ -103,9 +103,9 @@ impl Desktop {
     }
 
     /// The same, for a program that does not mark its window with its process.
-    pub fn open_titled(&self, command: &mut Command, title: &str) -> Window<'_> {
+    pub fn open_by_class(&self, command: &mut Command, class: &str) -> Window<'_> {
         let process = Owned(command.spawn().expect("it is needed: run scripts/test"));
-        self.find_window(process, &format!("--name {title}"))
+        self.find_window(process, &format!("--class {class}"))
     }
 
     fn find_window(&self, mut process: Owned, clue: &str) -> Window<'_> {

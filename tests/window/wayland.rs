@@ -19,7 +19,7 @@ fn sandbox_in_weston(desktop: &Desktop) -> (Window<'_>, Owned) {
         "--height=800",
     ]);
     weston.arg(format!("--socket={SOCKET}")).stderr(Stdio::null());
-    let weston = desktop.open_titled(desktop.host(&mut weston), "Weston");
+    let weston = desktop.open_by_class(desktop.host(&mut weston), "weston");
 
     let mut program = desktop.program("--seed 1 --lang en");
     program.env_remove("DISPLAY").env("WAYLAND_DISPLAY", SOCKET).stderr(Stdio::piped());

@@ -1,8 +1,11 @@
 //! A frame's drawing in call order, merged into as few draws as that order allows.
 
-use crate::render::ink::{Quad, Sheet};
+use crate::render::ink::{Quad, Shading, Sheet};
 use glam::UVec2;
 use std::ops::Range;
+
+/// A quad of this many pixels saves more by its own pipeline than a draw costs.
+const LARGE_QUAD_PX: f32 = 200.0 * 200.0;
 
 /// From back to front.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,11 +23,7 @@ pub(in crate::app) struct Clip {
 }
 
 pub(in crate::app) enum Content {
-    /// Counted within the layer.
-    Quads {
-        run: Range<u32>,
-        sheet: Option<Sheet>,
-    },
+    Quads(Batch),
     Circles {
         set: usize,
     },
@@ -33,6 +32,34 @@ pub(in crate::app) enum Content {
     },
     #[cfg(feature = "widgets")]
     Widgets,
+}
+
+pub(in crate::app) struct Batch {
+    /// Counted within the layer.
+    pub run: Range<u32>,
+    pub shading: Shading,
+    pub sheet: Option<Sheet>,
+    has_large_quad: bool,
+}
+
+impl Batch {
+    /// Takes in the quad that comes next, if one draw suits both.
+    fn join(&mut self, shading: Shading, sheet: Option<&Sheet>, is_large: bool) -> bool {
+        let has_large_quad = self.has_large_quad || is_large;
+        let sheets_differ = self.sheet.as_ref().zip(sheet).is_some_and(|(held, new)| held != new);
+        if sheets_differ || (has_large_quad && self.shading != shading) {
+            return false;
+        }
+        if self.shading != shading {
+            self.shading = Shading::Any;
+        }
+        if self.sheet.is_none() {
+            self.sheet = sheet.cloned();
+        }
+        self.has_large_quad = has_large_quad;
+        self.run.end += 1;
+        true
+    }
 }
 
 pub(in crate::app) struct Draw {
@@ -71,18 +98,23 @@ impl DrawList {
         self.layers[layer as usize].draws.push(Draw { content, clip });
     }
 
-    /// `needed` is the sheet that the quad is cut from, if any.
-    pub fn add_quad(&mut self, layer: Layer, clip: Clip, quad: Quad, needed: Option<&Sheet>) {
+    /// `sheet` is what the quad is cut from, if any.
+    pub fn add_quad(&mut self, layer: Layer, clip: Clip, quad: Quad, sheet: Option<&Sheet>) {
         let sequence = &mut self.layers[layer as usize];
         let index = sequence.quads.len() as u32;
         sequence.quads.push(quad);
-        if let Some(Content::Quads { run, sheet }) = sequence.last_within(clip)
-            && needed.is_none_or(|needed| sheet.get_or_insert_with(|| needed.clone()) == needed)
+        let (shading, is_large) = (quad.shading(), quad.area_px() >= LARGE_QUAD_PX);
+        if let Some(Content::Quads(batch)) = sequence.last_within(clip)
+            && batch.join(shading, sheet, is_large)
         {
-            run.end += 1;
-        } else {
-            self.add(layer, clip, Content::Quads { run: index..index + 1, sheet: needed.cloned() });
+            return;
         }
+        let (run, sheet) = (index..index + 1, sheet.cloned());
+        self.add(
+            layer,
+            clip,
+            Content::Quads(Batch { run, shading, sheet, has_large_quad: is_large }),
+        );
     }
 
     /// The run that the next text belongs to.

@@ -1,7 +1,7 @@
-//! Shapes, sprites and polygons, all drawn by one instanced pipeline.
+//! Shapes, sprites and polygons, all drawn as instances of one shader.
 //!
-//! A pipeline for each would be a little cheaper by the pixel, but paint order would then cost a
-//! draw at every change of kind.
+//! Any mix of them can be one draw, so paint order costs nothing. But a software driver pays for
+//! every branch at every pixel, so the shader is also built for each kind alone.
 
 #[cfg(feature = "text")]
 pub(crate) mod atlas;
@@ -44,6 +44,18 @@ pub(crate) enum Kind {
     Layer,
 }
 
+/// What a pipeline can draw.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(feature = "text"), expect(dead_code))]
+pub(crate) enum Shading {
+    Shapes,
+    Facets,
+    Images,
+    /// Images whose texels lie on the target's pixels, and so need no filtering.
+    AlignedImages,
+    Any,
+}
+
 /// One instance in ink.wgsl.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -61,6 +73,31 @@ impl Quad {
         let reach = half_size + MARGIN_PX;
         let (right, down) = (axes[0] * reach.x, axes[1] * reach.y);
         [-right - down, right - down, down - right, right + down].map(|offset| center + offset)
+    }
+}
+
+#[cfg(feature = "text")]
+impl Quad {
+    /// The cheapest pipeline that can draw it.
+    pub fn shading(&self) -> Shading {
+        const TOLERANCE_PX: f32 = 0.01;
+        if self.kind == Kind::Shape as u32 {
+            return Shading::Shapes;
+        }
+        if self.kind == Kind::Facet as u32 {
+            return Shading::Facets;
+        }
+        let half_size = Vec2::new(self.measures[2], self.measures[3]) / 2.0;
+        let center = self.corners_px[0].round() + MARGIN_PX + half_size;
+        let aligned = Self::corners(center, [Vec2::X, Vec2::Y], half_size);
+        let mut corners = self.corners_px.into_iter().zip(aligned);
+        let is_aligned = corners.all(|(actual, aligned)| actual.abs_diff_eq(aligned, TOLERANCE_PX));
+        if is_aligned { Shading::AlignedImages } else { Shading::Images }
+    }
+
+    pub fn area_px(&self) -> f32 {
+        let [top_left, top_right, bottom_left, bottom_right] = self.corners_px;
+        (bottom_right - top_left).perp_dot(bottom_left - top_right).abs() / 2.0
     }
 }
 
@@ -96,7 +133,7 @@ impl SheetBinder {
 pub(crate) struct Ink {
     #[cfg_attr(not(feature = "text"), expect(dead_code))]
     pub binder: SheetBinder,
-    pipeline: wgpu::RenderPipeline,
+    pipelines: Vec<(Shading, wgpu::RenderPipeline)>,
     surface: CachedBuffer,
     group: wgpu::BindGroup,
     /// Bound for quads that need no sheet.
@@ -105,25 +142,30 @@ pub(crate) struct Ink {
 }
 
 impl Ink {
-    pub fn new(device: &wgpu::Device, format: PassFormat) -> Self {
+    pub fn new(device: &wgpu::Device, format: PassFormat, shadings: &[Shading]) -> Self {
         let stages = wgpu::ShaderStages::VERTEX_FRAGMENT;
         let layout = pipeline::group_layout(device, stages, &[pipeline::UNIFORM]);
         let binder = SheetBinder::new(device);
         let attributes = wgpu::vertex_attr_array![
             0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Unorm8x4, 4 => Uint32
         ];
-        let strip = Strip {
-            module: &pipeline::shader(device, "ink", wgsl!("blend", "ink")),
-            vertex: "place",
-            instances: &[instances::<Quad>(&attributes)],
-            groups: &[&layout, &binder.layout],
-            constants: &SurfaceUniform::constants(format),
+        let module = &pipeline::shader(device, "ink", wgsl!("blend", "ink"));
+        let [for_target] = SurfaceUniform::constants(format);
+        let build = |&shading: &Shading| {
+            let strip = Strip {
+                module,
+                vertex: "place",
+                instances: &[instances::<Quad>(&attributes)],
+                groups: &[&layout, &binder.layout],
+                constants: &[for_target, ("SHADING", f64::from(shading as u8))],
+            };
+            (shading, strip.build(device, format))
         };
         let surface = CachedBuffer::uniform::<SurfaceUniform>(device);
         let usage = wgpu::TextureUsages::TEXTURE_BINDING;
         let blank = pipeline::texture(device, UVec2::ONE, wgpu::TextureFormat::Rgba8Unorm, usage);
         Self {
-            pipeline: strip.build(device, format),
+            pipelines: shadings.iter().map(build).collect(),
             group: pipeline::group(device, &layout, [surface.buffer.as_entire_binding()]),
             blank: binder.bind(device, &blank),
             quads: None,
@@ -154,9 +196,18 @@ impl Ink {
     }
 
     /// Draws a run of the prepared quads, whose sprites are all on `sheet`.
-    pub fn render(&self, pass: &mut wgpu::RenderPass<'_>, run: Range<u32>, sheet: Option<&Sheet>) {
-        if let Some(quads) = self.quads.as_ref().filter(|_| !run.is_empty()) {
-            pass.set_pipeline(&self.pipeline);
+    pub fn render(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        run: Range<u32>,
+        shading: Shading,
+        sheet: Option<&Sheet>,
+    ) {
+        let pipeline = self.pipelines.iter().find(|(built_for, _)| *built_for == shading);
+        if let Some((quads, (_, pipeline))) = self.quads.as_ref().zip(pipeline)
+            && !run.is_empty()
+        {
+            pass.set_pipeline(pipeline);
             pass.set_bind_group(0, &self.group, &[]);
             pass.set_bind_group(1, sheet.unwrap_or(&self.blank), &[]);
             pass.set_vertex_buffer(0, quads.buffer.slice(..));

@@ -63,7 +63,8 @@ impl Fade {
 }
 
 pub(crate) struct Trails {
-    pipeline: wgpu::RenderPipeline,
+    in_same_view: wgpu::RenderPipeline,
+    in_changed_view: wgpu::RenderPipeline,
     layout: wgpu::BindGroupLayout,
     binder: SheetBinder,
     fade: CachedBuffer,
@@ -75,15 +76,16 @@ impl Trails {
     pub fn new(device: &wgpu::Device, binder: SheetBinder) -> Self {
         let bindings = [UNIFORM, TEXTURE, TEXTURE, SAMPLER];
         let layout = pipeline::group_layout(device, wgpu::ShaderStages::FRAGMENT, &bindings);
-        let strip = Strip {
-            module: &pipeline::shader(device, "trails", wgsl!("trails")),
-            vertex: "cover",
-            instances: &[],
-            groups: &[&layout],
-            constants: &[],
+        let module = &pipeline::shader(device, "trails", wgsl!("trails"));
+        let build = |view_changed: bool| {
+            let constants = &[("VIEW_CHANGED", view_changed.into())];
+            let strip =
+                Strip { module, vertex: "cover", instances: &[], groups: &[&layout], constants };
+            strip.build_with(device, FORMAT.into(), None)
         };
         Self {
-            pipeline: strip.build_with(device, FORMAT.into(), None),
+            in_same_view: build(false),
+            in_changed_view: build(true),
             fade: CachedBuffer::uniform::<Fade>(device),
             layout,
             binder,
@@ -116,7 +118,8 @@ impl Trails {
         let group = pipeline::group(device, &self.layout, resources);
         let next = Scratch::reuse(self.spare.take(), device, &self.binder, view.size_px, FORMAT);
         let mut pass = next.begin_pass(encoder);
-        pass.set_pipeline(&self.pipeline);
+        let view_changed = self.latest.as_ref().is_some_and(|(_, its_view)| its_view != view);
+        pass.set_pipeline(if view_changed { &self.in_changed_view } else { &self.in_same_view });
         pass.set_bind_group(0, &group, &[]);
         pass.draw(0..3, 0..1);
 
