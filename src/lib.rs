@@ -30,7 +30,7 @@ pub mod sandbox;
 pub mod scene;
 pub mod sim;
 pub mod target;
-#[cfg(feature = "text")]
+#[cfg(any(feature = "text", feature = "pictures"))]
 mod worker;
 
 #[cfg(feature = "text")]
@@ -44,5 +44,5 @@ pub use picture::Picture;
 pub use wgpu;
 
 #[cfg(all(doctest, feature = "window"))]
-#[doc = concat!(include_str!("../README.md"), include_str!("../docs/library.md"))]
+#[doc = concat!(include_str!("../README.md"), include_str!("../docs/library.md"), include_str!("../docs/canvas.md"))]
 struct Manual;

@@ -175,3 +175,56 @@ impl<T: Ticking> Ticker<T> {
         home.feed.update(&mut home.state, shell)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Circle;
+    use crate::app::Language;
+    use std::sync::mpsc::{Receiver, channel};
+
+    /// Each tick lasts until it is let through.
+    struct Gated {
+        gate: Receiver<()>,
+        ticks: u32,
+    }
+
+    impl Ticking for Gated {
+        fn tick(&mut self) {
+            self.gate.recv().unwrap();
+            self.ticks += 1;
+        }
+
+        fn circles(&self) -> Circles<'_> {
+            <&[Circle]>::default().into()
+        }
+    }
+
+    fn window_shell() -> Shell {
+        Shell::new(glam::UVec2::ONE, 1.0, Language::English, true)
+    }
+
+    #[test]
+    fn only_the_first_frame_waits_for_a_slow_tick_and_the_rest_of_its_batch_is_dropped() {
+        let ((let_through, gate), mut shell) = (channel(), window_shell());
+        let mut ticker = Ticker::new(Gated { gate, ticks: 0 });
+        ticker.start(4, &mut shell);
+        for _frame in 0..3 {
+            assert!(ticker.collect(&mut shell).is_none());
+            ticker.start(1, &mut shell);
+            assert_eq!(ticker.patience, Duration::ZERO);
+        }
+        let_through.send(()).unwrap();
+        assert_eq!(ticker.wait().unwrap().ticks, 1);
+    }
+
+    #[test]
+    fn without_a_thread_the_state_is_home_for_every_frame() {
+        let ((let_through, gate), mut shell) = (channel(), window_shell());
+        let mut ticker =
+            Ticker { worker: Worker::without_thread(), ..Ticker::new(Gated { gate, ticks: 0 }) };
+        (0..3).for_each(|_| let_through.send(()).unwrap());
+        ticker.start(3, &mut shell);
+        assert_eq!(ticker.collect(&mut shell).unwrap().ticks, 3);
+    }
+}

@@ -18,14 +18,23 @@ pub use self::png::{read_png, write_new_png, write_png};
 #[cfg(feature = "formats")]
 pub use crate::scene::{SaveError, SaveProblem, load_world, save_world};
 #[cfg(feature = "formats")]
-pub use balls_csv::{is_balls_csv, write_balls_csv};
+pub use balls_csv::write_balls_csv;
 #[cfg(feature = "formats")]
 pub use data::{
     Axes, Axis, ColorScale, DecimalMark, Frame, Legend, Note, Paint, ParseAxesError, Progress,
-    ReadOptions, Size, Trajectory, list_files, read_start,
+    ReadOptions, Size, Trajectory, read_start,
 };
-pub use drafts::{abandon_drafts, clear_stale_drafts, stop_flag};
 pub use film::{Film, FilmError, FilmKind, FilmPlan, FilmSettings};
-pub use output::{Output, UnknownOutput};
 pub use read_error::ReadError;
-pub use whole::{WriteError, check_writable, write_whole};
+pub use whole::{WriteError, write_whole};
+
+// Details of the program.
+#[cfg(feature = "formats")]
+#[doc(hidden)]
+pub use {balls_csv::is_balls_csv, data::list_files};
+#[doc(hidden)]
+pub use {
+    drafts::{abandon_drafts, clear_stale_drafts, stop_flag},
+    output::{Output, UnknownOutput},
+    whole::check_writable,
+};

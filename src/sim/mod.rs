@@ -33,6 +33,7 @@ pub use obstacle::Obstacle;
 pub use range::{ParseRadiusError, RadiusRange, Span};
 pub use setup::{Group, Look, Paint, Pegs, Rules, Segments, Setup};
 pub use tools::{Hand, Tool};
+#[doc(hidden)]
 pub use vector::{VectorLevel, vector_level};
 pub use world::World;
 

@@ -4,6 +4,8 @@ mod canvas;
 mod feed;
 mod layers;
 mod order;
+#[cfg(feature = "pictures")]
+mod released;
 mod simulation;
 mod sprites;
 #[cfg(feature = "widgets")]

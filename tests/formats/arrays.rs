@@ -86,7 +86,7 @@ fn arrays_saved_one_after_another_are_frames() {
 fn a_third_column_that_cannot_be_radii_is_z() {
     let mut rows: Vec<[f64; 3]> = (0..30_000).map(|n| [n.into(), (n % 7).into(), 5.0]).collect();
     let positive = array(&rows);
-    assert!(read(&positive).notes()[0].to_string().contains("--axes xy"));
+    assert!(read(&positive).notes()[0].to_string().contains("ReadOptions::axes xy"));
     rows[29_999][2] = -1.0;
     let flat = array(&[[0.0, 0.0, 0.0], [3.0, 4.0, 0.0]]);
     let with_axes = ReadOptions { axes: "xy".parse().ok(), ..Default::default() };

@@ -96,7 +96,7 @@ fn by(column: &str) -> ReadOptions {
     ReadOptions { paint: Some(Paint::By(column.into())), ..Default::default() }
 }
 
-/// As `--x` and `--y`, of which an empty one is not given.
+/// Names the columns of x and y, of which an empty one is not given.
 fn choosing(x: &str, y: &str) -> ReadOptions {
     let coordinates = [x, y, ""].map(|it| (!it.is_empty()).then(|| it.into()));
     ReadOptions { coordinates, ..Default::default() }

@@ -20,7 +20,10 @@ fn x_and_y_are_of_one_kind() {
         assert_eq!(places(&read(text)), [[1.0, 2.0]], "{text}");
     }
     let mixed = dump_step(0, "id x yu", &["1 1 2"]);
-    assert!(refusal(&mixed, &ReadOptions::default()).contains("--x x --y yu"));
+    assert!(
+        refusal(&mixed, &ReadOptions::default())
+            .contains("ReadOptions::coordinates[0] x ReadOptions::coordinates[1] yu")
+    );
     assert_eq!(places(&read_with(mixed, &choosing("x", "")).unwrap()), [[1.0, 2.0]]);
     let both = dump_step(0, "x y xu yu", &["9 9 1 2"]);
     assert_eq!(places(&read_with(both, &choosing("xu", "")).unwrap()), [[1.0, 2.0]]);
@@ -63,7 +66,7 @@ fn a_column_with_two_roles_obeys_both() {
 fn columns_of_one_name_must_agree() {
     assert_eq!(frame_sizes(&read("frame,x,y,frame\n0,1,2,0.0\n0,1,2,0.0\n7,1,2,7.0\n")), [2, 1]);
     let problem = refusal("frame,x,y,frame\n5,1,2,7\n", &ReadOptions::default());
-    assert!(problem.contains("--frame-column c1 or --frame-column c4"), "{problem}");
+    assert!(problem.contains("ReadOptions::frame c1 or ReadOptions::frame c4"), "{problem}");
 }
 
 #[test]

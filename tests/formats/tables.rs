@@ -86,7 +86,10 @@ fn a_file_that_gives_no_positions_says_why() {
         ("x,y\n", "no rows"),
         ("PK\x03\x04 sheet", "zip archive"),
         ("dear diary\n", "not a table"),
-        ("up,down\n1,2\n", "--x up --y down; the columns are up, down"),
+        (
+            "up,down\n1,2\n",
+            "ReadOptions::coordinates[0] up ReadOptions::coordinates[1] down; the columns are up, down",
+        ),
         ("1 2 3\n4 5 6\n", "the columns are c1, c2, c3"),
         ("x,y,X\n1,2,3\n", "same meaning"),
     ] {

@@ -71,7 +71,12 @@ fn any_other_table_is_told_which_options_to_add() {
     ] {
         let text = table(header, row);
         let problem = refusal(&text, &ReadOptions::default());
-        assert!(problem.contains(&format!("--x {x} --y {y};")), "{problem}");
+        assert!(
+            problem.contains(&format!(
+                "ReadOptions::coordinates[0] {x} ReadOptions::coordinates[1] {y};"
+            )),
+            "{problem}"
+        );
         assert_eq!(places(&read_with(text, &choosing(x, y)).unwrap()), PLACES, "{header}");
     }
 }

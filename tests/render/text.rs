@@ -56,3 +56,13 @@ fn long_text_wraps_and_a_broken_font_is_refused() {
     assert_eq!(size.to_array(), [100.0, 2.0 * STYLE.line_height()]);
     assert_eq!(text.add_font(b"no font".to_vec()), Err(RenderError::NotAFont));
 }
+
+#[test]
+fn a_new_font_replaces_the_boxes_of_text_that_was_shaped_without_it() {
+    // The fixture has only this private-use character, three ems wide.
+    const BOXED: char = '\u{10fffd}';
+    let mut text = renderer();
+    let as_a_box = text.measure(BOXED, STYLE).x;
+    text.add_font(include_bytes!("../fixtures/one-glyph.ttf").to_vec()).unwrap();
+    assert_eq!(text.measure(BOXED, STYLE).x, 3.0 * STYLE.size, "a box is {as_a_box} wide");
+}

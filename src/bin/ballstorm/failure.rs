@@ -1,6 +1,6 @@
 //! Results on stdout, messages on stderr, and the exit status.
 
-use crate::{brief::brief, signals};
+use crate::{brief::brief, flags::with_flags, signals};
 use anyhow::Context;
 use ballstorm::app::WindowError;
 use ballstorm::formats::{self, FilmError, Note, ReadError, UnknownOutput};
@@ -45,7 +45,7 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
     if signals::has_come() {
         end_now(signals::INTERRUPTED);
     }
-    note(brief(&format!("ballstorm: {error}")));
+    note(brief(&with_flags(format_args!("ballstorm: {error}"))));
     ExitCode::from(if is_wrong_call(error) { 2 } else { 1 })
 }
 
@@ -78,7 +78,7 @@ pub fn print(text: impl Display) -> anyhow::Result<()> {
 
 /// Tells what was left out of a file, or is in doubt.
 pub fn report_notes(notes: &[Note]) {
-    notes.iter().for_each(|remark| note(brief(&format!("ballstorm: {remark}"))));
+    notes.iter().for_each(|remark| note(brief(&with_flags(format_args!("ballstorm: {remark}")))));
 }
 
 /// Prints a message. If stderr is closed too, there is nobody left to tell.

@@ -6,6 +6,7 @@ mod brief;
 mod cli;
 mod export;
 mod failure;
+mod flags;
 mod lists;
 mod machine;
 mod play;

@@ -61,7 +61,8 @@ const SPELLINGS: [(Kind, &str); 9] = [
 const MOST_WORDS: usize = 4;
 /// What pandas, polars, R, NumPy, MATLAB and this reader put before a nameless column's number.
 const PLACEHOLDERS: [&str; 8] = ["", "column", "col", "v", "x", "f", "var", "c"];
-const OPTIONS: [&str; 3] = ["--x", "--y", "--z"];
+const OPTIONS: [&str; 3] =
+    ["ReadOptions::coordinates[0]", "ReadOptions::coordinates[1]", "ReadOptions::coordinates[2]"];
 
 /// What a key may stand for.
 struct Meaning {

@@ -235,7 +235,7 @@ impl Search<'_> {
         };
         let [one, other] = [first, rival].map(|it| excerpt(&self.names.all[it].written));
         Err(ReadError::new(format!(
-            "columns `{one}` and `{other}` have the same meaning; rename one, or give `view` \
+            "columns `{one}` and `{other}` have the same meaning; rename one, or view it with \
              {option} c{} or {option} c{}",
             first + 1,
             rival + 1

@@ -57,10 +57,14 @@ impl fmt::Display for Note {
                 write!(f, "rows left out because they are comments or above the header: {count}")
             }
             Self::MissingValues(count) => {
-                write!(f, "balls painted grey because they have no finite value to colour by: {count}")
+                write!(
+                    f,
+                    "balls painted grey because they have no finite value to colour by: {count}"
+                )
             }
             Self::ThirdColumnIsRadius => f.write_str(
-                "the array's third column is taken as the radius; if it is z, give `view` --axes xy",
+                "the array's third column is taken as the radius; if it is z, view it with \
+                 ReadOptions::axes xy",
             ),
             Self::BlocksInOneFrame(blocks) => write!(
                 f,
@@ -74,7 +78,10 @@ impl fmt::Display for Note {
                 write!(f, "the file has {frames} frames; the balls are those of frame {taken}")
             }
             Self::UnusedTime(name) => {
-                write!(f, "all rows are one frame; to play them by `{name}`, use --frame-column")
+                write!(
+                    f,
+                    "all rows are one frame; to play them by `{name}`, use ReadOptions::frame"
+                )
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Finds what each column is for, by the user's choice or by its name.
 //!
-//! Options go first, and a column that one has taken gets no second role by its name. `--color-by`
+//! Options go first, and a column that one has taken gets no second role by its name. `Paint::By`
 //! takes none: it only shows a column, and balls coloured by `radius` keep their sizes.
 
 use super::{
@@ -108,24 +108,24 @@ impl Roles {
         let mut numbers = ByField::default();
 
         let chosen_size = match &options.size {
-            Some(Size::Radii(choice)) => Some((search.take(choice, "--radius")?, 1.0)),
-            Some(Size::Diameters(choice)) => Some((search.take(choice, "--diameter")?, 0.5)),
+            Some(Size::Radii(choice)) => Some((search.take(choice, "Size::Radii")?, 1.0)),
+            Some(Size::Diameters(choice)) => Some((search.take(choice, "Size::Diameters")?, 0.5)),
             Some(Size::Radius(_)) | None => None,
         };
-        let chosen_frame = options.frame.as_ref().map(|it| search.take(it, "--frame-column"));
+        let chosen_frame = options.frame.as_ref().map(|it| search.take(it, "ReadOptions::frame"));
         let chosen_frame = chosen_frame.transpose()?;
 
         let coordinates = coordinates::find(search, request)?;
         numbers.set(Field::COORDINATES, coordinates);
         match (names.dialect, chosen_frame) {
             (Dialect::Lammps, Some(_)) => {
-                let problem = "a dump has its own frames; drop --frame-column";
+                let problem = "a dump has its own frames; drop ReadOptions::frame";
                 return Err(ReadError::wrong_call(problem));
             }
             (Dialect::Lammps, None) => numbers[Field::Id] = names.with_key("id").next(),
             (Dialect::Common, Some(column)) => numbers[Field::Frame] = Some(column),
             (Dialect::Common, None) => {
-                numbers[Field::Frame] = search.find(FRAME, "--frame-column")?;
+                numbers[Field::Frame] = search.find(FRAME, "ReadOptions::frame")?;
             }
         }
 
@@ -246,7 +246,7 @@ fn is_grouping(name: &Name) -> bool {
 
 fn find_size(search: &Search) -> Result<Option<(usize, f64)>, ReadError> {
     for (keys, factor) in SIZES {
-        if let Some(column) = search.find(keys, "--radius")? {
+        if let Some(column) = search.find(keys, "Size::Radii")? {
             return Ok(Some((column, factor)));
         }
     }
@@ -264,7 +264,7 @@ fn find_vector(
     let Some(keys) = spellings.find(|keys| keys[..needed].iter().all(is_there)) else {
         return Ok(None);
     };
-    let [x, y, z] = keys.map(|key| search.find(&key, "--color-by"));
+    let [x, y, z] = keys.map(|key| search.find(&key, "Paint::By"));
     Ok(Some([x?, y?, z?]))
 }
 
@@ -274,7 +274,7 @@ fn find_velocity(search: &Search) -> Result<[Option<usize>; 3], ReadError> {
         return Ok(velocity);
     }
     let [x, y, z] =
-        ["x", "y", "z"].map(|axis| search.find(&VELOCITY.replace('*', axis), "--color-by"));
+        ["x", "y", "z"].map(|axis| search.find(&VELOCITY.replace('*', axis), "Paint::By"));
     Ok([x?, y?, z?])
 }
 
@@ -288,13 +288,13 @@ fn find_color(
     let column = match &options.paint {
         Some(Paint::Color(color)) => return Ok(ColorSource::Fixed(*color)),
         Some(Paint::Colors(choice)) => {
-            return match (search.chosen(choice, "--color"), choice.parse()) {
+            return match (search.chosen(choice, "Paint::Colors"), choice.parse()) {
                 (Ok(column), _) if sample.holds_text(column) => Ok(ColorSource::Colors(column)),
                 (_, Ok(color)) => Ok(ColorSource::Fixed(color)),
                 (column, Err(_)) => column.map(ColorSource::Colors),
             };
         }
-        Some(Paint::By(choice)) => match search.chosen(choice, "--color-by") {
+        Some(Paint::By(choice)) => match search.chosen(choice, "Paint::By") {
             Err(error) if choice.eq_ignore_ascii_case("speed") => {
                 // Velocities count even where they are on show, as in a plot of phase space.
                 let velocity = find_velocity(&Search { taken: Vec::new(), ..*search })?;
@@ -304,7 +304,7 @@ fn find_color(
             }
             column => column?,
         },
-        None => match search.find(COLOR, "--color")? {
+        None => match search.find(COLOR, "Paint::Colors")? {
             Some(column) if purpose == Purpose::View && !sample.holds_text(column) => column,
             Some(column) => return Ok(ColorSource::Colors(column)),
             None => return Ok(ColorSource::ChannelsOrNone),

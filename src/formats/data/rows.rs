@@ -99,7 +99,7 @@ impl Findings {
             return Ok(());
         }
         if roles.purpose == Purpose::View {
-            error.problem += "; correct it, or use --skip-bad-rows";
+            error.problem += "; correct it, or use ReadOptions::skip_bad_rows";
         }
         Err(error)
     }

@@ -177,7 +177,7 @@ impl Scan {
         if self.labels.len() > MOST_CATEGORIES {
             return Err(ReadError::new(format!(
                 "there are over {MOST_CATEGORIES} categories; colour by another column, or use \
-                 --colors viridis if they are numbers"
+                 ColorScale::Viridis if they are numbers"
             )));
         }
         if let Some(Some(step)) = self.index.steps.last_mut() {

@@ -185,8 +185,8 @@ impl Table {
             Reading::Ambiguous { as_thousands, .. } if self.style.has_thousands => as_thousands,
             Reading::Ambiguous { as_decimal, as_thousands, .. } => {
                 let objection = format!(
-                    "which may mean {as_decimal} or {as_thousands} (`view` takes --decimal point \
-                     or --decimal comma)"
+                    "which may mean {as_decimal} or {as_thousands} (view it with DecimalMark::Point \
+                     or DecimalMark::Comma)"
                 );
                 return Err(self.bad_cell(cell, column, &objection));
             }

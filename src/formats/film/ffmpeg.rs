@@ -1,6 +1,6 @@
 //! MP4 and WebM: a thread pipes raw frames to ffmpeg, which writes a draft of the film.
 
-use super::{Encoder, FilmError, FilmKind, FilmSettings, join};
+use super::{Encoder, FilmError, FilmKind, FilmSettings};
 use crate::{
     Picture,
     formats::{WriteError, drafts::Helper, whole::Draft},
@@ -146,4 +146,8 @@ fn feed(mut pipe: ChildStdin, queue: Receiver<Picture>, size: UVec2) -> io::Resu
         pipe.write_all(bytemuck::cast_slice(&padded))?;
     }
     Ok(())
+}
+
+fn join<T>(thread: JoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

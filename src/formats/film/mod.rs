@@ -13,14 +13,15 @@ pub use plan::FilmPlan;
 
 use super::whole::{Draft, Series};
 use super::{Output, WriteError};
-use crate::Picture;
+use crate::{Picture, worker::Worker};
 use glam::UVec2;
 use std::{
     collections::VecDeque,
     io,
     ops::RangeInclusive,
     path::{Path, PathBuf},
-    thread::{self, JoinHandle},
+    thread,
+    time::Duration,
 };
 
 /// Each job holds a picture or two in memory.
@@ -243,7 +244,7 @@ fn jobs_at_once() -> usize {
 /// Jobs that run side by side and end in the order that they began.
 ///
 /// They have threads of their own: in rayon's pool a long job would hold up the caller's ticks.
-struct Jobs<T>(VecDeque<JoinHandle<T>>);
+struct Jobs<T: Send + 'static>(VecDeque<Worker<T>>);
 
 impl<T: Send + 'static> Jobs<T> {
     fn new() -> Self {
@@ -252,26 +253,27 @@ impl<T: Send + 'static> Jobs<T> {
 
     /// Starts `job`. If enough are running, waits for the oldest and returns its result.
     fn start(&mut self, job: impl FnOnce() -> T + Send + 'static) -> Option<T> {
-        self.0.push_back(thread::spawn(job));
+        let mut worker = Worker::new();
+        worker.start(job);
+        self.0.push_back(worker);
         if self.0.len() > jobs_at_once() { self.next() } else { None }
     }
 }
 
-impl<T> Iterator for Jobs<T> {
+impl<T: Send + 'static> Iterator for Jobs<T> {
     type Item = T;
 
     fn next(&mut self) -> Option<T> {
-        self.0.pop_front().map(join)
+        self.0.pop_front()?.collect(Duration::MAX)
     }
 }
 
-impl<T> Drop for Jobs<T> {
+impl<T: Send + 'static> Drop for Jobs<T> {
     /// A job cut short by the process's exit would leave its draft behind.
     fn drop(&mut self) {
-        self.0.drain(..).for_each(|job| _ = job.join());
+        // A job's own panic on top of another would abort.
+        if !thread::panicking() {
+            self.for_each(drop);
+        }
     }
-}
-
-fn join<T>(thread: JoinHandle<T>) -> T {
-    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -3,6 +3,7 @@
 use super::player::Player;
 use super::{ViewOptions, legend, timeline, tooltip, wording};
 use crate::failure::wrong_call;
+use crate::flags::with_flags;
 use ballstorm::app::{App, Button, Canvas, Event, Headless, HelpLine, Home, Key, Shell};
 use ballstorm::formats::{Frame, ReadError, Trajectory};
 use ballstorm::render::{Camera, Circles, Style, Update, View, pick};
@@ -165,7 +166,7 @@ impl Viewer {
         let patience = if shell.is_live() { PATIENCE } else { Duration::MAX };
         self.player.catch_up(patience).unwrap_or_else(|failure| {
             shell.paused = true;
-            shell.notify(failure.to_string());
+            shell.notify(with_flags(&failure));
             self.failure = Some(failure);
             true
         })

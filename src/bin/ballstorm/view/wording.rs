@@ -1,5 +1,6 @@
 //! The viewer's words, in Chinese and English.
 
+use crate::flags::with_flags;
 use ballstorm::app::{HelpLine, Language, Phrase};
 use ballstorm::formats::{Note, Trajectory};
 
@@ -46,9 +47,9 @@ pub fn note(language: Language, note: &Note) -> String {
             format!("空行分出的 {blocks} 段同属一帧；要逐段播放，请加 frame 列")
         }
         Note::BlocksAsFrames => "两个空行已当作新一帧的开始".into(),
-        Note::OneFrameOfMany { .. } => note.to_string(),
+        Note::OneFrameOfMany { .. } => with_flags(note),
     };
-    language.pick(chinese, note.to_string())
+    language.pick(chinese, with_flags(note))
 }
 
 /// A text from the user's file, on one line of at most `most` characters.
