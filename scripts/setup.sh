@@ -43,4 +43,7 @@ check_rust() {
 build_packages=(libvulkan1)
 command -v cc >/dev/null || build_packages+=(gcc)
 build_packages+=(libc6-dev)
+# Gold Miner plays its sound through ALSA.
+sound_packages=(libasound2-dev)
+command -v pkg-config >/dev/null || sound_packages+=(pkg-config)
 x11_packages=(libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon0 libxkbcommon-x11-0)

@@ -33,6 +33,6 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --component clippy && rustup default 1.95
       - run: ${{ matrix.ffmpeg }}
-      - run: cargo clippy --locked --all-targets -- -D warnings
-      - run: cargo test --release --locked --no-fail-fast
+      - run: cargo clippy --locked --workspace --all-targets -- -D warnings
+      - run: cargo test --release --locked --workspace --no-fail-fast
       - run: cargo run --release --locked -- bench --balls 100000 --frames 5
