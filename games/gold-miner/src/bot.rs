@@ -53,6 +53,7 @@ impl Bot {
             Plan::AwaitHook => self.plan = Plan::ThinkAt(game.ticks + REACTION_TICKS),
             Plan::ThinkAt(tick) if game.ticks >= tick => self.plan = self.think(game, hook),
             Plan::FireAt(tick) if game.ticks >= tick => {
+                self.plan = Plan::AwaitHook;
                 return Some(Press { seat: self.seat, input: Input::Fire });
             }
             Plan::ThinkAt(_) | Plan::FireAt(_) => {}

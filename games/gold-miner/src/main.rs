@@ -41,7 +41,8 @@ enum Command {
     ///
     /// The link is not encrypted. It is meant for a local network or a VPN.
     Serve {
-        /// An IPv4 address of this machine, and a port or 0 for a free one [default: the local network's]
+        /// An IPv4 address of this machine, and a port or 0 for a free one [default: the local
+        /// network's]
         #[arg(long, value_name = "ADDRESS:PORT")]
         listen: Option<SocketAddrV4>,
         /// The match starts when this many have joined: 2 or 3

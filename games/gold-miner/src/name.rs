@@ -29,7 +29,8 @@ impl Name {
     /// The most characters in a name.
     pub const MAX_CHARS: usize = 16;
 
-    /// Drops the spaces around `text` and composes its accents, so that it matches however it was typed.
+    /// Drops the spaces around `text` and composes its accents, so that it matches however it was
+    /// typed.
     pub fn new(text: &str) -> Result<Self, NameError> {
         let name: String = text.trim().nfc().take(Self::MAX_CHARS + 1).collect();
         if name.is_empty() {

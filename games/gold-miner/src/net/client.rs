@@ -106,7 +106,8 @@ impl Client {
         }
     }
 
-    /// Takes in what the host has sent and moves the match on. Gives what has happened since the last call.
+    /// Takes in what the host has sent and moves the match on. Gives what has happened since the
+    /// last call.
     pub fn update(&mut self) -> Vec<Event> {
         while !matches!(self.phase, Phase::Finished(_) | Phase::Failed(_))
             && let Some(arrival) = self.incoming.take()
@@ -129,7 +130,8 @@ impl Client {
         }
     }
 
-    /// Presses on the game as [`Client::game`] shows it. So pass on a frame's input before its update.
+    /// Presses on the game as [`Client::game`] shows it. So pass on a frame's input before its
+    /// update.
     pub fn press(&mut self, input: Input) {
         if let Some(tick) = self.prediction.as_mut().and_then(|prediction| prediction.press(input))
         {

@@ -11,7 +11,8 @@ pub struct Interface {
     pub address: Ipv4Addr,
 }
 
-/// The interfaces that are up, the likeliest home network first. Loopback is always there, and last.
+/// The interfaces that are up, the likeliest home network first. Loopback is always there, and
+/// last.
 pub fn interfaces() -> Vec<Interface> {
     let listed = if_addrs::get_if_addrs().unwrap_or_default();
     let mut found: Vec<Interface> = listed

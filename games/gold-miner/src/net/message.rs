@@ -7,7 +7,8 @@ use super::timeline::TimedEvent;
 use crate::Name;
 use crate::rules::{Game, Input, MAX_PLAYERS};
 
-/// Raise this with any change to the messages, the rules or their values, as clients run the rules too.
+/// Raise this with any change to the messages, the rules or their values, as clients run the rules
+/// too.
 pub(super) const VERSION: u32 = 1;
 /// The most bytes in a message to the server.
 pub(super) const TO_SERVER_LIMIT: usize = 256;

@@ -7,14 +7,13 @@ use super::message::Frame;
 use super::timeline::EventLog;
 use crate::rules::{Event, Game, Input, MAX_PLAYERS, Press, TICKS_PER_SECOND, VALUES};
 
-/// The game stands still when it is this far past the newest frame, and jumps when it is this far behind.
+/// The game stands still when it is this far past the newest frame, and jumps when it is this far
+/// behind.
 const MAX_GUESSED_TICKS: u32 = 60;
 /// The clock follows the least delayed among this many of the latest frames.
 const CLOCK_FRAMES: usize = 30;
 /// The share by which the clock may run fast or slow to follow them.
 const CLOCK_SLEW: f64 = 0.1;
-/// The share of a wrong guess that still shows after each tick.
-const ERROR_KEPT: f32 = 0.85;
 
 pub(super) struct Prediction {
     seat: usize,
@@ -37,6 +36,19 @@ pub(super) struct Prediction {
 struct HookError {
     angle: f32,
     length: f32,
+}
+
+impl HookError {
+    /// The share that goes in each tick, up to [`Self::FASTEST`].
+    const EASING: f32 = 0.2;
+    /// A little more than a hook's own speeds.
+    const FASTEST: Self = Self { angle: 2.5, length: 16.0 };
+
+    fn shrink(&mut self) {
+        let step = |error: f32, fastest: f32| (error * Self::EASING).clamp(-fastest, fastest);
+        self.angle -= step(self.angle, Self::FASTEST.angle);
+        self.length -= step(self.length, Self::FASTEST.length);
+    }
 }
 
 impl Prediction {
@@ -100,19 +112,15 @@ impl Prediction {
             self.clock.tick_at(now).min(self.newest_tick.saturating_add(MAX_GUESSED_TICKS));
         while self.game.ticks < target && !self.game.is_over() {
             self.log.play(&mut self.game, &std::mem::take(&mut self.presses));
-            for error in &mut self.errors {
-                *error = HookError {
-                    angle: error.angle * ERROR_KEPT,
-                    length: error.length * ERROR_KEPT,
-                };
-            }
+            self.errors.iter_mut().for_each(HookError::shrink);
         }
         let reached = self.frames.partition_point(|frame| frame.game.ticks <= self.game.ticks);
         let newest = self.frames.drain(..reached).next_back();
         // A frame from before the server heard of a press would take that press back.
-        if let Some(frame) =
-            newest.filter(|frame| frame.presses_played[self.seat] == self.presses_sent)
-        {
+        let is_informed = |frame: &Frame| {
+            frame.presses_played[self.seat] == self.presses_sent || frame.game.is_over()
+        };
+        if let Some(frame) = newest.filter(is_informed) {
             self.correct(frame.game);
         }
         self.shown.clone_from(&self.game);

@@ -18,7 +18,8 @@ const MOST_CAUGHT_UP: Duration = Duration::from_secs(1);
 /// What kind of room to open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Room {
-    /// Where to listen. Port 0 picks a free one. For 0.0.0.0, the code holds the first of [`interfaces`].
+    /// Where to listen. Port 0 picks a free one. For 0.0.0.0, the code holds the first of
+    /// [`interfaces`].
     pub listen: SocketAddrV4,
     /// The match starts when this many have joined.
     pub players: usize,

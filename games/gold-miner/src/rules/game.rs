@@ -232,7 +232,8 @@ impl Game {
                 self.apply(press, &mut events);
             }
         }
-        // The first to move wins a thing that two reach at once, so the seats take turns at being first.
+        // The first to move wins a thing that two reach at once, so the seats take turns at being
+        // first.
         for turn in 0..self.miners.len() {
             self.move_miner((turn + self.ticks as usize) % self.miners.len(), &mut events);
         }

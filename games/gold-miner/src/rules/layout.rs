@@ -97,7 +97,8 @@ impl Game {
             let left = if dice.sign() < 0.0 { 0.0 } else { FIELD.x - GOBLIN_START };
             return (Vec2::new(left, top), Vec2::new(left + GOBLIN_START, bottom));
         }
-        // By chance alone a pig would hardly ever meet a diamond, so every second pig gets one in its path.
+        // By chance alone a pig would hardly ever meet a diamond, so every second pig gets one in
+        // its path.
         let pigs = self.count(Kind::Pig) as usize;
         if kind == Kind::Pig
             && pigs.is_multiple_of(2)

@@ -72,7 +72,8 @@ pub enum BuyError {
 }
 
 impl Run {
-    /// The highest level that a save or the command line may name: ten weeks of play without a break.
+    /// The highest level that a save or the command line may name: ten weeks of play without a
+    /// break.
     pub const MAX_LEVEL: u32 = 100_000;
 
     /// A run at the start of level 1.

@@ -73,7 +73,8 @@ impl Store {
     }
 }
 
-/// A masked field hides whether an input method typed full-width letters, so they count as plain ones.
+/// A masked field hides whether an input method typed full-width letters, so they count as plain
+/// ones.
 fn normalised(password: &str) -> Result<String, StoreError> {
     if password.chars().count() > MAX_PASSWORD_CHARS {
         return Err(StoreError::LongPassword);

@@ -51,7 +51,8 @@ fn create_private(folder: &Path, path: &Path) -> io::Result<()> {
         file.mode(0o600);
     }
     folders.recursive(true).create(folder)?;
-    // Closing a second handle would drop this process's locks on the file, so one that exists is left to SQLite.
+    // Closing a second handle would drop this process's locks on the file, so one that exists is
+    // left to SQLite.
     if !fs::exists(path)? {
         file.append(true).create(true).open(path)?;
     }

@@ -76,8 +76,8 @@ impl Store {
         Self { connection, path }
     }
 
-    /// The player's runs in progress, newest first. There are several only if two copies of the game
-    /// each saved their own, or a new one was begun without [`Store::give_up`].
+    /// The player's runs in progress, newest first. There are several only if two copies of the
+    /// game each saved their own, or a new one was begun without [`Store::give_up`].
     pub fn saves(&self, player: &Player) -> Result<Vec<Save>, StoreError> {
         let rows = self
             .rows("SELECT id, run FROM saves WHERE account IS ? ORDER BY id DESC", [player.id()])?;
@@ -91,10 +91,11 @@ impl Store {
         rows.into_iter().map(read).collect()
     }
 
-    /// Stores the run in place of its earlier state. A run that is over goes to the leaderboard instead.
+    /// Stores the run in place of its earlier state. A run that is over goes to the leaderboard
+    /// instead.
     ///
-    /// Only the state that this save came from is replaced, so what another copy of the game has saved
-    /// since then is kept beside it.
+    /// Only the state that this save came from is replaced, so what another copy of the game has
+    /// saved since then is kept beside it.
     pub fn save(&self, player: &Player, save: &mut Save) -> Result<(), StoreError> {
         if save.stored.as_ref().is_some_and(|stored| stored.run == save.run) {
             return Ok(());
@@ -127,7 +128,8 @@ impl Store {
         self.save(player, &mut save)
     }
 
-    /// Each account's best run that has ended: by highest level passed, then by money, then by who was first.
+    /// Each account's best run that has ended: by highest level passed, then by money, then by who
+    /// was first.
     pub fn leaderboard(&self) -> Result<Vec<Entry>, StoreError> {
         let select = "
             SELECT name, difficulty, level_passed, money FROM (
