@@ -53,20 +53,17 @@ impl HookError {
 
 impl Prediction {
     pub fn new(seat: usize, frame: Frame, arrived: Instant) -> Self {
-        let (errors, frames, presses, log) = Default::default();
-        let (game, shown, clock) =
-            (frame.game.clone(), frame.game.clone(), Clock::new(frame.game.ticks, arrived));
         let mut prediction = Self {
             seat,
-            game,
-            shown,
-            errors,
-            frames,
+            game: frame.game.clone(),
+            shown: frame.game.clone(),
+            errors: Default::default(),
+            frames: VecDeque::new(),
             newest_tick: 0,
-            presses,
+            presses: Vec::new(),
             presses_sent: 0,
-            clock,
-            log,
+            clock: Clock::new(frame.game.ticks, arrived),
+            log: EventLog::default(),
         };
         prediction.receive(frame, arrived);
         prediction
@@ -141,7 +138,7 @@ impl Prediction {
     }
 
     fn correct(&mut self, mut truth: Game) {
-        for _ in 0..(self.game.ticks - truth.ticks).min(2 * MAX_GUESSED_TICKS) {
+        for _ in truth.ticks..self.game.ticks {
             self.log.play(&mut truth, &[]);
         }
         for ((guessed, real), error) in

@@ -54,17 +54,16 @@ enum Occupant {
 
 impl OpenRoom {
     pub fn new(door: Door, options: Room, seed: u64) -> Self {
-        let (seats, last_announced) = Default::default();
         Self {
             door,
             options,
             seed,
-            seats,
+            seats: Vec::new(),
             ticks: 0,
             countdown: None,
             timeline: None,
             goodbye: None,
-            last_announced,
+            last_announced: Lobby::default(),
         }
     }
 

@@ -66,8 +66,14 @@ pub(super) struct Timeline {
 
 impl Timeline {
     pub fn new(game: Game) -> Self {
-        let (past, presses, log) = Default::default();
-        Self { game, past, presses, replay_from: None, presses_received: [0; MAX_PLAYERS], log }
+        Self {
+            game,
+            past: VecDeque::new(),
+            presses: Vec::new(),
+            replay_from: None,
+            presses_received: [0; MAX_PLAYERS],
+            log: EventLog::default(),
+        }
     }
 
     pub fn game(&self) -> &Game {
