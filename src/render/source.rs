@@ -97,8 +97,8 @@ pub(super) struct Run {
 }
 
 impl Run {
-    /// Short enough that reading memory and working on it overlap.
-    pub const LEN: usize = 256;
+    /// Short enough to stay in the first cache.
+    pub const LEN: usize = 512;
     pub const EMPTY: Self =
         Self { x: [0.0; Self::LEN], y: [0.0; Self::LEN], radius: [0.0; Self::LEN] };
 }

@@ -8,17 +8,17 @@
 
 use super::tile::{BLOCK_PX, TILE_BLOCKS, Tile};
 use crate::Circle;
-use crate::render::look::SMALLEST_DISC;
-use crate::render::source::Run;
+use crate::render::look::{SMALLEST_DISC, at_least};
 use crate::render::style::SceneUniform;
 use fearless_simd::{f32x16, i32x16, prelude::*};
 use glam::{UVec2, Vec2};
+use std::hint::{black_box, cold_path};
 
 /// The widest gap, in blocks, whose square fits in a byte. Balls that reach further always pass.
 const WIDEST_GAP: usize = 15;
-/// Covers the rounding of positions and reaches.
-const MARGIN_PX: f32 = 0.01;
 const LANES: usize = 16;
+/// Vectors between lookups: so few that the lookups hide the wait for the next ones' memory.
+const VECTORS: usize = 4;
 
 pub(super) struct Sieve {
     /// In tiles.
@@ -143,54 +143,103 @@ impl Sieve {
         scene: &SceneUniform,
         passed: &mut Vec<usize>,
     ) {
-        // Lengths here are in blocks.
-        let per_px = 1.0 / BLOCK_PX as f32;
-        let (per_unit, eye) = (scene.px_per_unit * per_px, scene.eye_px * per_px);
-        let last_block = (self.grid * TILE_BLOCKS as u32 - 1).as_vec2();
-        let least_radius = (scene.min_radius_px.max(SMALLEST_DISC) + MARGIN_PX) * per_px;
-        let widest_rim_px = scene.glow_px.max(scene.outline_px / 2.0);
-        let (widest_rim, rim_a_radius) =
-            (widest_rim_px * per_px, widest_rim_px * scene.detail_per_px);
-
-        // The block of each centre, and the squared gap that hides the ball. With 0, any does.
-        let mut blocks = [[0; LANES]; Run::LEN / LANES];
-        let mut needs = blocks;
-        let [x, y, radius] = run.map(|values| values.as_chunks::<LANES>().0);
-        for (((x, y), radius), (blocks, needs)) in
-            x.iter().zip(y).zip(radius).zip(blocks.iter_mut().zip(&mut needs))
-        {
-            let x = (f32x16::from_slice(simd, x) - scene.eye.x).mul_add(per_unit.x, eye.x);
-            let y = (f32x16::from_slice(simd, y) - scene.eye.y).mul_add(per_unit.y, eye.y);
-            let radius = f32x16::from_slice(simd, radius)
-                .mul_add(scene.px_per_radius * per_px, MARGIN_PX * per_px);
-            let radius = radius.max(least_radius);
-            // At least `reach_px`, less the half pixel by which a block's pixel centres lie inside it.
-            let reach = (radius + widest_rim).min(radius * (1.0 + rim_a_radius));
-            // Moving a centre onto the screen only brings it nearer to every pixel.
-            let (column, row) = (x.max(0.0).min(last_block.x), y.max(0.0).min(last_block.y));
-            let on_screen = (x - column).abs().max((y - row).abs()).simd_lt(reach + 1.0);
-            let need = on_screen.select(
-                reach.mul_add(reach, 1.0).min(f32::from(u8::MAX)),
-                f32x16::splat(simd, 0.0),
-            );
-            let block = row.floor().mul_add(self.width() as f32, column.floor());
-            block.to_int::<i32x16<S>>().store_slice(blocks);
-            need.to_int::<i32x16<S>>().store_slice(needs);
-        }
-
-        passed.clear();
+        let scale = Scale::new(scene, self.grid);
         // A position that is not a number may give any block. Masking is cheaper than checking.
         let mask = self.gaps.len() - 1;
         let gaps = &self.gaps[..=mask];
-        for nth in 0..x.len().min(blocks.len()) {
-            let gaps = blocks[nth].map(|block| gaps[block as u32 as usize & mask]);
-            let gaps = i32x16::from_fn(simd, |lane| gaps[lane].into());
-            let mut passing = gaps.simd_lt(i32x16::from_slice(simd, &needs[nth])).to_bitmask();
-            while passing != 0 {
-                passed.push(nth * LANES + passing.trailing_zeros() as usize);
-                passing &= passing - 1;
+        let [x, y, radius] =
+            run.map(|values| values.as_chunks::<LANES>().0.as_chunks::<VECTORS>().0);
+        passed.clear();
+        let mut first = 0;
+        for ((x, y), radius) in x.iter().zip(y).zip(radius) {
+            let mut questions = [Questions::default(); VECTORS];
+            for nth in 0..VECTORS {
+                scale.ask(simd, [&x[nth], &y[nth], &radius[nth]], &mut questions[nth]);
+            }
+            // Through memory, as taking lanes out of registers is slower.
+            for Questions { blocks, hiding_gaps } in black_box(&questions) {
+                let mut passing = 0u32;
+                for lane in 0..LANES {
+                    if gaps[blocks[lane] as u32 as usize & mask] < hiding_gaps[lane] as u8 {
+                        // Few balls pass, so a branch beats the vector code that this would become.
+                        cold_path();
+                        passing |= black_box(1 << lane);
+                    }
+                }
+                while passing != 0 {
+                    passed.push(first + passing.trailing_zeros() as usize);
+                    passing &= passing - 1;
+                }
+                first += LANES;
             }
         }
-        passed.extend(x.len() * LANES..run[0].len());
+        passed.extend(first..run[0].len());
+    }
+}
+
+/// What to look up for each ball of a vector.
+#[derive(Clone, Copy, Default)]
+struct Questions {
+    /// The block of its centre.
+    blocks: [i32; LANES],
+    /// The least squared gap that hides it. That is 0 if it is off screen.
+    hiding_gaps: [i32; LANES],
+}
+
+/// The scene, measured in blocks.
+struct Scale {
+    eye: Vec2,
+    per_unit: Vec2,
+    eye_block: Vec2,
+    last_block: Vec2,
+    per_radius: f32,
+    least_radius: f32,
+    /// How far glow and outline reach past a body: at most, and for each block of its radius.
+    widest_rim: f32,
+    rim_a_radius: f32,
+}
+
+impl Scale {
+    const PER_PX: f32 = 1.0 / BLOCK_PX as f32;
+    /// Covers the rounding of positions and reaches.
+    const MARGIN: f32 = 0.01 * Self::PER_PX;
+
+    #[inline(always)]
+    fn new(scene: &SceneUniform, grid: UVec2) -> Self {
+        let widest_rim_px = at_least(scene.glow_px, scene.outline_px / 2.0);
+        Self {
+            eye: scene.eye,
+            per_unit: scene.px_per_unit * Self::PER_PX,
+            eye_block: scene.eye_px * Self::PER_PX,
+            last_block: (grid * TILE_BLOCKS as u32 - 1).as_vec2(),
+            per_radius: scene.px_per_radius * Self::PER_PX,
+            least_radius: at_least(scene.min_radius_px, SMALLEST_DISC) * Self::PER_PX
+                + Self::MARGIN,
+            widest_rim: widest_rim_px * Self::PER_PX,
+            rim_a_radius: widest_rim_px * scene.detail_per_px,
+        }
+    }
+
+    #[inline(always)]
+    fn ask<S: Simd>(&self, simd: S, [x, y, radius]: [&[f32; LANES]; 3], out: &mut Questions) {
+        let x =
+            (f32x16::from_slice(simd, x) - self.eye.x).mul_add(self.per_unit.x, self.eye_block.x);
+        let y =
+            (f32x16::from_slice(simd, y) - self.eye.y).mul_add(self.per_unit.y, self.eye_block.y);
+        let radius = f32x16::from_slice(simd, radius).mul_add(self.per_radius, Self::MARGIN);
+        let radius = radius.max(self.least_radius);
+        // At least `reach_px`, less the half pixel by which a block's pixel centres lie inside it.
+        let reach = (radius + self.widest_rim).min(radius * (1.0 + self.rim_a_radius));
+
+        // Moving a centre onto the screen only brings it nearer to every pixel.
+        let column = x.max(0.0).min(self.last_block.x);
+        let row = y.max(0.0).min(self.last_block.y);
+        let block = row.floor().mul_add(self.last_block.x + 1.0, column.floor());
+        block.to_int::<i32x16<S>>().store_slice(&mut out.blocks);
+
+        let on_screen = (x - column).abs().max((y - row).abs()).simd_lt(reach + 1.0);
+        let hiding_gap = reach.mul_add(reach, 1.0).min(f32::from(u8::MAX));
+        let hiding_gap = on_screen.select(hiding_gap, f32x16::splat(simd, 0.0));
+        hiding_gap.to_int::<i32x16<S>>().store_slice(&mut out.hiding_gaps);
     }
 }
