@@ -34,6 +34,7 @@ fn stages(criterion: &mut Criterion) {
         let updates = [
             ("sandbox", Update::Moved(world.balls().into())),
             ("slice", Update::Replaced((&slice).into())),
+            ("in view", Update::InView(world.balls().into())),
         ];
         let mut view = View::new(SIZE, 1.0);
 
@@ -45,9 +46,11 @@ fn stages(criterion: &mut Criterion) {
             .measurement_time(Duration::from_secs(2));
         for (name, update) in updates {
             // An empty view leaves only the upload.
-            group.bench_function(format!("upload/{name}"), |b| {
-                b.iter(|| frame(&View::new(UVec2::ZERO, 1.0), update))
-            });
+            if !matches!(update, Update::InView(_)) {
+                group.bench_function(format!("upload/{name}"), |b| {
+                    b.iter(|| frame(&View::new(UVec2::ZERO, 1.0), update))
+                });
+            }
             group.bench_function(format!("frame/{name}"), |b| b.iter(|| frame(&view, update)));
         }
         group.bench_function("frame/camera only", |b| {

@@ -31,7 +31,9 @@ fn blow(@builtin(global_invocation_id) id: vec3u) {
     }
     let offset = at - wind.pointer;
     let swirl = vec2(-offset.y, offset.x) / (0.1 + dot(offset, offset));
-    let velocity = 0.3 * swirl + 0.25 * sin(5.0 * at.yx + vec2(0.7, -0.4) * wind.time);
+    let eddies = sin(5.0 * at.yx + vec2(0.7, -0.4) * wind.time);
+    let squeeze = sin(7.0 * at + vec2(-0.9, 0.6) * wind.time);
+    let velocity = 0.3 * swirl + 0.25 * eddies + 0.08 * squeeze;
     let tint = mix(vec3(0.1, 0.35, 1.0), vec3(1.0, 0.4, 0.1), saturate(1.6 * length(velocity) - 0.3));
     sparks[id.x] = Spark(at + wind.step * velocity, 0.3, pack4x8unorm(vec4(tint, 0.15)));
 }";

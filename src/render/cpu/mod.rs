@@ -44,8 +44,9 @@ const GROWTH: usize = 3;
 const USUAL_ENTRIES: usize = 1 << 20;
 /// and to this many should none of its balls be hidden after all.
 const MOST_ENTRIES: usize = 1 << 23;
-/// Less work than this is not worth another thread.
+/// Less work than this is not worth another thread: in balls to sort, and in pixels to paint.
 const SHORTEST_PIECE: usize = 1024;
+const FEW_FRAGMENTS: f32 = 1e5;
 const PIECES_A_THREAD: usize = 4;
 
 /// Painting has threads of its own. On rayon's global pool, a frame would queue behind a slow tick.
@@ -71,6 +72,8 @@ pub(super) struct CpuPainter {
     /// Each tile has a fixed place in one of these.
     chunks: Vec<Chunk>,
     patches: Vec<Patch>,
+    /// Whether the frame is painted on the calling thread alone.
+    is_small: bool,
     drawn: usize,
     rounds: usize,
 }
@@ -81,8 +84,10 @@ impl Picture {
         let corners =
             (0..grid.y).flat_map(|y| (0..grid.x).map(move |x| UVec2::new(x, y) * TILE_PX));
         let tiles: Vec<_> = corners.map(|corner| Tile::new(corner, size_px)).collect();
-        let (format, patch_bytes) =
-            (wgpu::TextureFormat::Rgba8Unorm, tiles.len() * size_of::<Patch>());
+        let (format, patch_bytes) = (
+            wgpu::TextureFormat::Rgba8Unorm,
+            tiles.len() * tile::MOST_PATCHES * size_of::<Patch>(),
+        );
         Self {
             tiles,
             sieve: Sieve::new(grid),
@@ -110,13 +115,15 @@ impl CpuPainter {
         self.staging.trim(chunk_count);
         lock(&self.spare_sums).truncate(picture.tiles.len());
 
+        self.is_small = circles.len() <= SHORTEST_PIECE && crowd.fragments < FEW_FRAGMENTS;
+        let pool = if self.is_small { None } else { POOL.as_ref() };
         let mut paint = || self.paint_rounds(&mut picture, circles, scene, crowd);
-        match &*POOL {
+        match pool {
             Some(pool) => pool.install(paint)?,
             None => paint()?,
         }
         self.patches.clear();
-        self.patches.extend(picture.tiles.iter().filter_map(Tile::patch));
+        picture.tiles.iter().for_each(|tile| tile.list_patches(&mut self.patches));
         picture.patches_on_gpu.set(queue, &self.patches);
         self.picture = Some(picture);
         Ok(())
@@ -211,6 +218,9 @@ impl CpuPainter {
             blank.into_iter().for_each(|sums| lock(&self.spare_sums).push(sums));
             Ok(())
         };
+        if self.is_small {
+            return picture.tiles.iter_mut().enumerate().try_for_each(paint_tile);
+        }
         // A few tiles may hold all the work, so threads take them in short runs.
         picture.tiles.par_iter_mut().enumerate().with_max_len(4).try_for_each(paint_tile)
     }

@@ -13,6 +13,12 @@ pub(super) const BLOCK_PX: u32 = 4;
 pub(super) const TILE_BLOCKS: usize = 16;
 pub(super) const TILE_PX: u32 = BLOCK_PX * TILE_BLOCKS as u32;
 
+/// The side of the parts in which a sparse tile is shown.
+const PART_BLOCKS: u32 = 4;
+pub(super) const MOST_PATCHES: usize = (TILE_BLOCKS / PART_BLOCKS as usize).pow(2);
+/// Setting up a patch's quad costs as much as this many of its pixels.
+const PATCH_COST_PX: u32 = 100;
+
 /// A value for each pixel of a block, row by row.
 type Lanes = [f32; 16];
 /// Each pixel's place in its block.
@@ -42,9 +48,8 @@ pub(super) struct Tile {
     pub open: [u16; TILE_BLOCKS],
     /// A bit for each of those rows that is not zero.
     open_rows: u16,
-    /// A bit for each column of blocks with ink, and for each row.
-    inked_columns: u16,
-    inked_rows: u16,
+    /// For each row, a bit for each block that was painted.
+    inked: [u16; TILE_BLOCKS],
     /// Present from the first ball until the tile is finished.
     sums: Option<Box<Sums>>,
     finished: bool,
@@ -95,8 +100,7 @@ impl Tile {
             size_px: (picture_px - corner).min(UVec2::splat(TILE_PX)),
             open: [0; TILE_BLOCKS],
             open_rows: 0,
-            inked_columns: 0,
-            inked_rows: 0,
+            inked: [0; TILE_BLOCKS],
             sums: None,
             finished: false,
         }
@@ -107,7 +111,7 @@ impl Tile {
             self.size_px.to_array().map(|side| block_bits(0.0, side as f32 - 1.0));
         (self.open, self.open_rows) = ([0; TILE_BLOCKS], rows);
         places(rows).for_each(|row| self.open[row] = columns);
-        (self.inked_columns, self.inked_rows, self.finished) = (0, 0, false);
+        (self.inked, self.finished) = ([0; TILE_BLOCKS], false);
     }
 
     #[inline(always)]
@@ -154,6 +158,7 @@ impl Tile {
                 let (first, last) = span(center.x, half_chord, size_px.x);
                 blocks &= block_bits(first, last);
             }
+            self.inked[row] |= blocks;
             let down = lane_y + top;
             for column in places(blocks) {
                 let block = &mut sums[row][column];
@@ -179,8 +184,6 @@ impl Tile {
             self.open[row] = open;
             self.open_rows &= !(u16::from(open == 0) << row);
         }
-        self.inked_columns |= columns;
-        self.inked_rows |= rows;
         inked || !hides
     }
 
@@ -210,19 +213,43 @@ impl Tile {
         known
     }
 
-    /// The blocks around all that was painted: the first, and the one past the last.
-    fn inked_blocks(&self) -> Option<(UVec2, UVec2)> {
-        let bits = [self.inked_columns, self.inked_rows];
-        let first = bits.map(u16::trailing_zeros).into();
-        let end = bits.map(|bits| u16::BITS - bits.leading_zeros()).into();
-        (self.inked_rows != 0).then_some((first, end))
+    /// The blocks around what was painted in a square of them: the first, and the one past the last.
+    fn inked_blocks(&self, corner: UVec2, side: u32) -> Option<(UVec2, UVec2)> {
+        let within = (u16::MAX >> (u16::BITS - side)) << corner.x;
+        let (mut columns, mut rows) = (0, 0);
+        for row in corner.y..corner.y + side {
+            let inked = self.inked[row as usize] & within;
+            columns |= inked;
+            rows |= u16::from(inked != 0) << row;
+        }
+        let first = [columns, rows].map(u16::trailing_zeros).into();
+        let end = [columns, rows].map(|bits| u16::BITS - bits.leading_zeros()).into();
+        (rows != 0).then_some((first, end))
+    }
+
+    fn patch_of(&self, (first, end): (UVec2, UVec2)) -> Patch {
+        let end_px = (end * BLOCK_PX).min(self.size_px);
+        Patch { first: self.corner + first * BLOCK_PX, end: self.corner + end_px }
     }
 
     /// The part of the picture that this tile has painted.
     pub fn patch(&self) -> Option<Patch> {
-        let (first, end) = self.inked_blocks()?;
-        let end_px = (end * BLOCK_PX).min(self.size_px);
-        Some(Patch { first: self.corner + first * BLOCK_PX, end: self.corner + end_px })
+        Some(self.patch_of(self.inked_blocks(UVec2::ZERO, TILE_BLOCKS as u32)?))
+    }
+
+    /// Adds patches that cover what was painted: several small ones, if that is cheaper to show.
+    pub fn list_patches(&self, patches: &mut Vec<Patch>) {
+        let Some(whole) = self.patch() else { return };
+        let starts = || (0..TILE_BLOCKS as u32).step_by(PART_BLOCKS as usize);
+        let corners = starts().flat_map(|y| starts().map(move |x| UVec2::new(x, y)));
+        let parts = corners.filter_map(|corner| self.inked_blocks(corner, PART_BLOCKS));
+        let before = patches.len();
+        patches.extend(parts.map(|blocks| self.patch_of(blocks)));
+        let cost = |patch: &Patch| PATCH_COST_PX + (patch.end - patch.first).element_product();
+        if patches[before..].iter().map(cost).sum::<u32>() > cost(&whole) {
+            patches.truncate(before);
+            patches.push(whole);
+        }
     }
 
     /// Hands `stage` the patch's pixels in rows of `TILE_PX`, and gives the sums back blank.
@@ -236,7 +263,9 @@ impl Tile {
         const SIDE: usize = BLOCK_PX as usize;
         self.finished = true;
         let mut blank = self.sums.take();
-        let Some((sums, (first, end))) = blank.as_mut().zip(self.inked_blocks()) else {
+        let Some((sums, (first, end))) =
+            blank.as_mut().zip(self.inked_blocks(UVec2::ZERO, TILE_BLOCKS as u32))
+        else {
             return Ok(blank);
         };
         let (first, end) = (first.as_usizevec2(), end.as_usizevec2());

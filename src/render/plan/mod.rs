@@ -153,7 +153,7 @@ impl Tuning {
         layer_fragment: 1.0,
         tiled_pixel: 4.0,
         tiled_fragment: 0.6,
-        cpu_pixel: 0.5,
+        cpu_pixel: 1.5,
         growth: 2.0,
         rows_a_lane: 4.0,
         most_lanes: 8,

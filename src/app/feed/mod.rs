@@ -200,3 +200,6 @@ impl Feed {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;
