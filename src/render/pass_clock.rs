@@ -19,6 +19,7 @@ pub(crate) enum Pass {
     Cull,
     Tiles,
     Quads,
+    #[cfg(feature = "text")]
     Show,
 }
 
@@ -59,6 +60,7 @@ impl PassTimes {
                 Pass::Cull => &mut times.cull,
                 Pass::Tiles => &mut times.tiles,
                 Pass::Quads => &mut times.quads,
+                #[cfg(feature = "text")]
                 Pass::Show => &mut times.show,
             } += duration(end - start);
             reached = Some(end);
@@ -167,7 +169,7 @@ impl PassClock {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "text"))]
 mod tests {
     use super::*;
 

@@ -107,7 +107,6 @@ impl Chunk {
 /// Staging memory that a tick fills with positions in its own pass over them, while the GPU draws
 /// the frame before.
 #[derive(Debug)]
-#[cfg_attr(not(feature = "text"), expect(dead_code, reason = "only the ticker makes one"))]
 pub(crate) struct StagedPositions {
     /// Empty once an upload has taken them.
     chunks: std::sync::RwLock<Vec<Chunk>>,
