@@ -389,6 +389,7 @@ impl World {
         let (size, gravity) = (self.size(), self.gravity());
         words.extend([size.x, size.y, gravity].map(|value| u64::from(value.to_bits())));
         words.extend(&state.emitted);
+        words.extend(state.collide.then_some(u64::from(state.contacts.stir.to_bits())));
         words.extend(state.recycle_from.iter().copied().map(u64::from));
         let others = [
             bytemuck::cast_slice(&state.balls.color),

@@ -144,3 +144,15 @@ fn a_slow_ball_far_from_the_origin_still_moves() {
     run(&mut world, 640);
     assert_eq!(world.balls().x[0], 99_010.0);
 }
+
+#[test]
+fn a_ball_at_a_wall_gives_a_hit_back_whenever_it_comes() {
+    for from in [20.0, 20.05, 20.37] {
+        let balls = [ball((from, 300.0), (-1.0, 0.0), 5.0), ball((5.0, 300.0), (0.0, 0.0), 5.0)];
+        let mut world = world_of(weightless(0.9), &balls);
+        run(&mut world, 30);
+        // Three hits: 0.95 is passed on, the wall gives back 0.9 of it, and the two meet again.
+        let expected = 0.95 * (0.95 * 0.9) - 0.05 * 0.05;
+        assert!((world.velocity().x[0] - expected).abs() < 0.001, "{from}: {:?}", balls_of(&world));
+    }
+}

@@ -144,3 +144,21 @@ fn a_bullet_is_stopped_within_a_large_pile() {
         found[0]
     );
 }
+
+#[test]
+fn small_balls_hit_each_other_among_far_larger_ones() {
+    let bullet = ball((1000.0, 1000.0), (10.0, 0.0), 1.0);
+    let target = ball((1025.0, 1000.0), (0.0, 0.0), 1.0);
+    // Walls of small balls line its way, and come before the target in any search.
+    let lining = (0..120).map(|nth| {
+        let aside = 3.0 * (1 + nth % 6) as f32 * if nth % 12 < 6 { 1.0 } else { -1.0 };
+        ball((1001.0 + 2.3 * (nth / 12) as f32, 1000.0 + aside), (0.0, 0.0), 1.0)
+    });
+    let place =
+        |nth: usize| (200.0 + 250.0 * (nth % 200) as f32, 5000.0 + 250.0 * (nth / 200) as f32);
+    let large = (0..20_000).map(|nth| ball(place(nth), (0.0, 0.0), 100.0));
+    let balls: Vec<_> = [bullet, target].into_iter().chain(lining).chain(large).collect();
+    let setup = Setup { world: Some(Vec2::new(60_000.0, 40_000.0)), ..weightless(1.0) };
+    let found = among(0, &setup, &balls, 3);
+    assert_eq!([found[0].velocity, found[1].velocity], [target.velocity, bullet.velocity]);
+}

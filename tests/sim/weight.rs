@@ -89,3 +89,39 @@ fn a_large_pile_is_not_squeezed_by_strong_gravity() {
     let quality = Quality::of_world(&world);
     assert!(quality.mean_overlap < 0.09, "{quality:?}");
 }
+
+#[test]
+fn no_ball_of_a_tower_is_swallowed() {
+    let towers: [&[f32]; 4] = [
+        &[5.0, 14.0, 50.0],
+        &[5.0, 10.0, 20.0, 50.0],
+        &[5.0, 12.0, 30.0, 70.0],
+        &[5.0, 5.0, 5.0, 5.0, 50.0],
+    ];
+    for radii in towers {
+        let below = |nth: usize| 2.0 * radii[..nth].iter().sum::<f32>();
+        let tower = (0..radii.len())
+            .map(|nth| ball((450.0, 620.0 - below(nth) - radii[nth]), (0.0, 0.0), radii[nth]));
+        let mut world = world_of(colliding_with(0.0), &tower.collect::<Vec<_>>());
+        run(&mut world, 600);
+        let balls = balls_of(&world);
+        for nth in 1..balls.len() {
+            assert!(deepest_in(balls[nth], &balls[..nth]) < 0.25, "{radii:?}: {balls:?}");
+        }
+    }
+}
+
+#[test]
+fn a_heavy_ball_bounces_on_a_light_one_and_gains_no_height() {
+    for restitution in [0.9, 0.999] {
+        let balls = [ball((450.0, 160.0), (0.0, 0.0), 50.0), ball((450.0, 615.0), (0.0, 0.0), 5.0)];
+        let mut world = world_of(Setup { restitution, ..colliding_with(0.0) }, &balls);
+        let first = energy(&world);
+        run(&mut world, 50);
+        assert!(energy(&world) > 0.7 * first, "{restitution}: {}", energy(&world) / first);
+        for _ in 0..50 {
+            run(&mut world, 50);
+            assert!(energy(&world) < 1.001 * first, "{restitution}: {}", energy(&world) / first);
+        }
+    }
+}

@@ -282,8 +282,14 @@ impl<R: Read> ColumnReader<R> {
 
     /// `count` records that are made of whole words.
     fn records<Record: Pod>(&mut self, count: usize) -> Result<Vec<Record>, SaveProblem> {
-        self.len = count.saturating_mul(size_of::<Record>() / VALUE_BYTES);
-        Ok(bytemuck::cast_slice(&self.next(u32::from_le_bytes)?).to_vec())
+        let mut records = Vec::new();
+        records.try_reserve_exact(count).map_err(io::Error::from)?;
+        while records.len() < count {
+            let in_piece = (PIECE_BYTES / size_of::<Record>()).min(count - records.len());
+            self.len = in_piece * size_of::<Record>() / VALUE_BYTES;
+            records.extend_from_slice(bytemuck::cast_slice(&self.next(u32::from_le_bytes)?));
+        }
+        Ok(records)
     }
 
     fn numbers(&mut self) -> Result<Vec<f32>, SaveProblem> {

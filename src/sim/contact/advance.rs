@@ -90,7 +90,8 @@ impl Strip {
         };
         let expected = at_start.clamp(usual.low, usual.high) * (substep as f32 * step);
         let travelled = offset + velocity * step - at_start * (step / 2.0);
-        let leeway = round.outlook.leeway();
+        let radii = f32x16::from_slice(simd, &round.rows.radius[place..place + LANES]);
+        let leeway = round.outlook.leeways(radii);
         let strayed = (travelled - expected).length_squared().simd_gt(leeway * leeway);
         let lanes = LaneSet::of(strayed).within(LANES.min(self.balls.len() - first)).lanes();
         self.strays.extend(lanes.map(|lane| (place + lane) as u32));

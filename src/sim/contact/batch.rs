@@ -42,8 +42,8 @@ pub(super) struct Kinds {
     pub loose: LaneSet,
     /// Those that can bounce: all but pairs of jammed balls.
     pub bouncy: LaneSet,
-    /// Those of which one ball can swallow the other.
-    pub uneven: LaneSet,
+    /// Those of which one ball can swallow the other, or whose spring a heavy load has overcome.
+    pub at_risk: LaneSet,
 }
 
 /// The static friction of a batch's pairs.
@@ -76,8 +76,8 @@ pub(super) struct Held<'a> {
 
 impl Batches {
     /// Sorts `pairs`, among `balls` balls, into batches. Pairs that find no colour get a batch each
-    /// if `keep_all`, and otherwise wait for a later round.
-    pub fn sort(&mut self, pairs: &Pairs, balls: usize, keep_all: bool) {
+    /// if they `must_stay`, and otherwise wait for a later round.
+    pub fn sort(&mut self, pairs: &Pairs, balls: usize, must_stay: impl Fn(u32, u32) -> bool) {
         if pairs.len() == 0 {
             return self.all.clear();
         }
@@ -124,9 +124,10 @@ impl Batches {
         }
 
         self.all.truncate(colored);
-        if keep_all && counts[COLORS] > 0 {
+        if counts[COLORS] > 0 {
             let left =
                 pairs.iter().zip(&self.colors).filter(|&(_, &color)| usize::from(color) == COLORS);
+            let left = left.filter(|&((first, second), _)| must_stay(first, second));
             self.all.extend(left.map(|((first, second), _)| Batch {
                 first: [first; LANES],
                 second: [second; LANES],
@@ -151,10 +152,13 @@ impl Batches {
             let is_fast = stride.length_squared().simd_gt(pile_stride * pile_stride);
             let packed = touched1.max(touched2).simd_ge(PACKED);
             let jammed = touched1.min(touched2).simd_ge(JAMMED);
+            let uneven = r1.max(r2).simd_ge(r1.min(r2) * UNEVEN_RATIO);
+            let at_full_spring = (radii - plan.packed_depth).max(0.0);
+            let crushed = packed & apart.length_squared().simd_lt(at_full_spring * at_full_spring);
             self.kinds.push(Kinds {
                 loose: LaneSet::of(is_fast | !packed),
                 bouncy: LaneSet::of(!jammed),
-                uneven: LaneSet::of(r1.max(r2).simd_ge(r1.min(r2) * UNEVEN_RATIO)),
+                at_risk: LaneSet::of(uneven | crushed),
             });
 
             let (upright, level) = (apart.x.simd_eq(0.0), apart.y.simd_eq(0.0));

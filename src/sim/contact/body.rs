@@ -54,6 +54,12 @@ pub(super) struct Path {
 }
 
 impl Path {
+    /// Whether the centre of one ball lies within the other.
+    pub fn shares_place_with(self, other: Self) -> bool {
+        let larger = self.radius.max(other.radius);
+        self.position.distance_squared(other.position) < larger * larger
+    }
+
     /// Whether the gap between two balls falls below `gap` within `duration`.
     #[inline(always)]
     pub fn comes_within(self, gap: f32, other: Self, duration: f32) -> bool {

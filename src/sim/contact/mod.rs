@@ -104,7 +104,7 @@ impl Solver {
                     true => Outlook::new(Forecast {
                         time_left,
                         common_radius: survey.common_radius(),
-                        gravity: physics.gravity.length(),
+                        gravity: physics.gravity,
                         usual: VelocityRange::usual_among(balls),
                         stir: memory.stir,
                     }),

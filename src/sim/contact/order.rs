@@ -1,5 +1,6 @@
 //! The private copy of the balls: sorting them into it, and writing them back.
 
+use super::obstacles::Stroke;
 use super::outlook::Outlook;
 use super::pairs::TOUCH;
 use super::plan::{Plan, worth_following};
@@ -152,22 +153,30 @@ impl Order {
             let len = clearance.len();
             let columns = [&rows.x, &rows.y, &rows.vx, &rows.vy, &rows.radius];
             let [x, y, vx, vy, radius] = columns.map(|column| &column[piece * PIECE..][..len]);
+            let mut at_obstacles = 0.0;
             if boundary.has_obstacles() {
                 for i in 0..len {
-                    let range = (vx[i].abs() + vy[i].abs()) * duration + SPARE_RANGE * radius[i];
-                    clearance[i] =
-                        boundary.obstacles.gap_to(Vec2::new(x[i], y[i]), radius[i], range);
+                    let (anchor, velocity) = (Vec2::new(x[i], y[i]), Vec2::new(vx[i], vy[i]));
+                    let (speed, radius) = (velocity.length(), radius[i]);
+                    let range = velocity.abs().element_sum() * duration + SPARE_RANGE * radius;
+                    clearance[i] = boundary.obstacles.gap_to(anchor, radius, range);
+                    let pace = worth_following(speed / radius);
+                    let stroke =
+                        Stroke { anchor, from: Vec2::ZERO, to: velocity * duration, radius };
+                    if pace > at_obstacles && boundary.obstacles.first_hit(stroke, None).is_some() {
+                        at_obstacles = pace;
+                    }
                 }
             } else {
                 clearance.fill(f32::INFINITY);
             }
             // The bits of positive numbers are in their order, and a whole-number maximum vectorises.
-            let mut fastest_bits = 0;
+            let mut fastest_bits = at_obstacles.to_bits();
             dispatch!(vectors.level, _simd => for i in 0..len {
                 let to_walls = boundary.gap_to_walls(Vec2::new(x[i], y[i]), radius[i]);
                 clearance[i] = clearance[i].min(to_walls);
                 let speed = Vec2::new(vx[i], vy[i]).length();
-                let pace = if speed * duration > clearance[i] { speed / radius[i] } else { 0.0 };
+                let pace = if speed * duration > to_walls { speed / radius[i] } else { 0.0 };
                 fastest_bits = worth_following(pace).to_bits().max(fastest_bits);
             });
             f32::from_bits(fastest_bits)

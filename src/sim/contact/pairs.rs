@@ -15,12 +15,11 @@ use std::ops::Range;
 pub(super) const TOUCH: f32 = 0.01;
 /// Marks the second ball of a pair that touches.
 const TOUCHING: u32 = 1 << 31;
-/// A small ball stops looking once it has this many pairs or has made this many tests, which only
+/// A pair that overlaps by over this share touches, however fast it closes.
+const SUNK: f32 = 1e-4;
+/// A ball stops looking once it has found this many that it shares its place with, which only
 /// happens where balls lie on top of each other. The work then stays linear as they part.
-pub(super) const MOST_PAIRS: usize = 48;
-const MOST_TESTS: usize = 256;
-/// The same for a large ball's pairs within its own class.
-const MOST_LARGE_PAIRS: usize = 128;
+pub(super) const MOST_TWINS: usize = 32;
 const RUN: usize = LANES / 2;
 
 /// Pairs of balls, as indices counted from the start of their strip.
@@ -78,6 +77,39 @@ impl Pairs {
     }
 }
 
+/// Counts the balls that one ball has found on its own place.
+struct Twins {
+    ball: usize,
+    /// The start of its strip.
+    base: usize,
+    /// The pairs before this have been counted.
+    counted: usize,
+    count: usize,
+}
+
+impl Twins {
+    #[inline(always)]
+    fn of(ball: usize, base: usize, pairs: &Pairs) -> Self {
+        Self { ball, base, counted: pairs.len, count: 0 }
+    }
+
+    #[inline(always)]
+    fn are_too_many(&mut self, rows: &Rows, pairs: &Pairs) -> bool {
+        if pairs.len - self.counted >= MOST_TWINS {
+            self.catch_up(rows, pairs);
+        }
+        self.count >= MOST_TWINS
+    }
+
+    #[cold]
+    fn catch_up(&mut self, rows: &Rows, pairs: &Pairs) {
+        let others = pairs.second[self.counted..pairs.len].iter();
+        let others = others.map(|&other| rows.path(self.base + (other & !TOUCHING) as usize));
+        self.count += others.filter(|&other| rows.path(self.ball).shares_place_with(other)).count();
+        self.counted = pairs.len;
+    }
+}
+
 /// Eight consecutive balls, of which those before `end` count.
 #[derive(Clone, Copy)]
 struct Run {
@@ -108,7 +140,8 @@ impl<'a> Search<'a> {
             let path = self.rows.path(ball);
             Path { velocity: self.outlook.usual.nearest_to(path.velocity), ..path }
         };
-        expected(one).comes_within(self.outlook.skin, expected(other), self.outlook.duration)
+        let skin = self.outlook.leeway(self.radius[one]) + self.outlook.leeway(self.radius[other]);
+        expected(one).comes_within(skin, expected(other), self.outlook.duration)
     }
 
     /// Lists the pairs of each of `balls`, which are in the smallest class, with later ones before
@@ -131,14 +164,14 @@ impl<'a> Search<'a> {
             // The run beside the ball stops where the run below it starts, so no pair comes twice.
             let (mut beside, mut under) =
                 (Run { at: ball + 1, end: below }, Run { at: below, end });
-            let had = pairs.len;
-            for _ in 0..MOST_TESTS {
+            let mut twins = Twins::of(ball, balls.start, pairs);
+            loop {
                 self.test(simd, ball, [beside, under], balls.start, pairs);
                 beside.at = end.min(beside.at + RUN);
                 under.at = end.min(under.at + RUN);
                 let goes_on = |run: Run, last_key| (run.at < run.end) & (keys[run.at] <= last_key);
                 let is_done = !(goes_on(beside, key + reach) | goes_on(under, key + ROW + reach));
-                if is_done || pairs.len - had >= MOST_PAIRS {
+                if is_done || twins.are_too_many(self.rows, pairs) {
                     break;
                 }
             }
@@ -154,14 +187,14 @@ impl<'a> Search<'a> {
             let position = self.outlook.halfway(position, velocity);
             for class in rows.classes.iter().filter(|class| class.balls.start < ball) {
                 let is_own = class.balls.contains(&ball);
-                let most = if is_own { pairs.len + MOST_LARGE_PAIRS } else { usize::MAX };
+                let mut twins = Twins::of(ball, 0, pairs);
                 let before = class.balls.start..class.balls.end.min(ball);
                 let reach = self.outlook.margin() + radius + class.largest;
                 for run in
                     rows.runs_in(&rows.key, before, class, [position - reach, position + reach])
                 {
                     for at in run.clone().step_by(LANES) {
-                        if pairs.len < most {
+                        if !(is_own && twins.are_too_many(rows, pairs)) {
                             let halves = [at, run.end.min(at + RUN)];
                             self.test(
                                 simd,
@@ -180,7 +213,7 @@ impl<'a> Search<'a> {
     /// Lists `ball` with each ball of `runs` that it is expected to come within a skin of.
     #[inline(always)]
     fn test<S: Simd>(&self, simd: S, ball: usize, runs: [Run; 2], base: usize, pairs: &mut Pairs) {
-        let Outlook { duration, skin, usual } = self.outlook;
+        let Outlook { duration, usual, gravity, .. } = self.outlook;
         let own_position = Vectors::splat(simd, glam::vec2(self.x[ball], self.y[ball]));
         let own_velocity = usual.nearest_to(glam::vec2(self.vx[ball], self.vy[ball]));
         let positions = Vectors { x: load(simd, self.x, runs), y: load(simd, self.y, runs) };
@@ -188,7 +221,8 @@ impl<'a> Search<'a> {
         let apart = positions - own_position;
         let passing = velocities.clamp(usual.low, usual.high) - Vectors::splat(simd, own_velocity);
         let speed_squared = passing.length_squared();
-        let when = (-apart.dot(passing) / (speed_squared + TINY)).max(0.0).min(duration);
+        let closing = -apart.dot(passing);
+        let when = (closing / (speed_squared + TINY)).max(0.0).min(duration);
         let closest_squared = (apart + passing * when).length_squared();
 
         let [one, two] = runs;
@@ -197,6 +231,7 @@ impl<'a> Search<'a> {
         let end = u32x8::splat(simd, one.end as u32).combine(u32x8::splat(simd, two.end as u32));
         let other_radius = load(simd, self.radius, runs);
         let radii = other_radius + self.radius[ball];
+        let skin = self.outlook.leeways(other_radius) + self.outlook.leeway(self.radius[ball]);
         let (reach, touch) = (radii + skin, radii * (1.0 + TOUCH));
         let near = closest_squared.simd_lt(reach * reach) & index.simd_lt(end);
 
@@ -208,6 +243,9 @@ impl<'a> Search<'a> {
             pairs.pace = pairs.pace.max(pace_of_hit(speed_squared[lane].sqrt(), radii));
         }
 
+        // A ball that is about to hit another does not lean on it.
+        let is_about_to_hit = closing.simd_gt(apart.dot(Vectors::splat(simd, gravity)).abs());
+        let touch = is_about_to_hit.select(radii * (1.0 - SUNK), touch);
         let index = index - base as u32;
         let marked = apart.length_squared().simd_lt(touch * touch).select(index | TOUCHING, index);
         if pairs.len + LANES > pairs.first.len() {

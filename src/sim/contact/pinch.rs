@@ -7,11 +7,11 @@
 //! squeezed out.
 
 use super::exact::{Constraint, MOST_CONSTRAINTS, least_change};
-use super::lanes::{LaneSet, gather};
+use super::lanes::{LaneSet, TINY, gather};
 use super::obstacles::Gap;
 use super::strays::{Strays, Window};
 use super::strip::{Strip, Strips};
-use super::{Body, Round};
+use super::{Body, JAMMED, Round};
 use fearless_simd::{dispatch, prelude::*};
 use glam::Vec2;
 use std::collections::HashSet;
@@ -27,7 +27,7 @@ const BRACED: f32 = 0.05;
 /// A narrow wedge would throw a ball far, past others. It gets this many radii a substep.
 const LONGEST_MOVE: f32 = 1.0;
 
-/// A light ball that lies deep in a heavy one, by their places in the sorted copy.
+/// A ball that lies deep in one that is no lighter, by their places in the sorted copy.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Pinch {
     light: u32,
@@ -40,15 +40,15 @@ impl Strip {
         let start = self.held.start as u32;
         self.pinches.clear();
         let batches = self.batches.all.iter().zip(&self.batches.kinds);
-        let uneven = batches.filter(|(_, kinds)| !kinds.uneven.is_empty());
-        dispatch!(round.vectors.level, simd => for (batch, kinds) in uneven {
+        let at_risk = batches.filter(|(_, kinds)| !kinds.at_risk.is_empty());
+        dispatch!(round.vectors.level, simd => for (batch, kinds) in at_risk {
             let [offset1, _] = gather(simd, bodies, &batch.first);
             let [offset2, _] = gather(simd, bodies, &batch.second);
             let radius1 = gather(simd, sites, &batch.first)[1].x;
             let radius2 = gather(simd, sites, &batch.second)[1].x;
             let limit = radius1 + radius2 - radius1.min(radius2) * PINCHED;
             let apart = batch.apart(simd) + (offset2 - offset1);
-            let deep = apart.length_squared().simd_lt(limit * limit) & kinds.uneven.mask(simd);
+            let deep = apart.length_squared().simd_lt(limit * limit) & kinds.at_risk.mask(simd);
             for lane in LaneSet::of(deep).within(batch.len()).lanes() {
                 let (one, other) = (start + batch.first[lane], start + batch.second[lane]);
                 let (light, heavy) =
@@ -72,7 +72,7 @@ pub(super) fn relieve(
     pinches.sort_unstable();
     let mut taken = HashSet::new();
     for of_one_ball in pinches.chunk_by(|one, other| one.light == other.light) {
-        let Pinch { light, heavy } = of_one_ball[0];
+        let light = of_one_ball[0].light;
         if taken.contains(&light) {
             continue;
         }
@@ -80,11 +80,11 @@ pub(super) fn relieve(
         of_one_ball.iter().for_each(|pinch| cluster.join(0, pinch.heavy));
 
         let scene = round.scene(bodies, Window { start: time, length: 0.0 });
-        let largest_light = round.sites[heavy as usize].radius / UNEVEN_RATIO;
+        let largest_light = round.sites[light as usize].radius * UNEVEN_RATIO;
         let mut member = 0;
         while let Some(&ball) = cluster.balls.get(member).filter(|_| !cluster.is_full()) {
             let path = (scene.paths)(ball as usize);
-            if path.radius <= largest_light && taken.insert(ball) {
+            if path.radius < largest_light && taken.insert(ball) {
                 strays.around(&scene, ball, |other| {
                     let other_path = (scene.paths)(other);
                     if path.comes_within(
@@ -135,15 +135,7 @@ impl Cluster {
         let radii: Vec<_> = places().map(|ball| round.sites[ball].radius).collect();
 
         // An elastic pinch undoes itself, and moving the balls would give them energy.
-        if round.plan.packs {
-            let moves = least_change(&self.constraints(bodies, round), &radii);
-            let longest = moves.iter().zip(&radii).map(|(step, radius)| step.length() / radius);
-            let scale = LONGEST_MOVE / longest.fold(LONGEST_MOVE, f32::max);
-            for (ball, step) in places().zip(moves) {
-                let (site, from) = (round.sites[ball], bodies[ball].offset);
-                bodies[ball].offset = round.boundary.slide_offset(site, from, from + step * scale);
-            }
-        }
+        let lifted = if round.plan.packs { self.move_apart(&radii, bodies, round) } else { 0.0 };
 
         let velocity =
             |ball: usize| bodies[ball].without_fall(round.plan, round.touches[ball] > 0).velocity;
@@ -153,11 +145,40 @@ impl Cluster {
         for constraint in &mut constraints {
             constraint.at_least = -constraint.parting(&velocities);
         }
+        let approach = constraints.iter().map(|each| each.at_least).fold(0.0, f32::max);
         // The change that stops the approach, made twice, turns it back with all its energy.
-        let times = if round.plan.packs { 1.0 } else { 2.0 };
+        let times = 1.0 + self.restitution(approach, lifted, round);
         for (ball, change) in places().zip(least_change(&constraints, &radii)) {
             bodies[ball].velocity += change * times;
         }
+    }
+
+    /// Returns the most energy that this gave a ball, for each unit of its mass.
+    fn move_apart(&self, radii: &[f32], bodies: &mut [Body], round: Round<'_>) -> f32 {
+        let moves = least_change(&self.constraints(bodies, round), radii);
+        let longest = moves.iter().zip(radii).map(|(step, radius)| step.length() / radius);
+        let scale = LONGEST_MOVE / longest.fold(LONGEST_MOVE, f32::max);
+        let mut lifted = 0.0f32;
+        for (&ball, step) in self.balls.iter().zip(moves) {
+            let (site, offset) = (round.sites[ball as usize], &mut bodies[ball as usize].offset);
+            *offset = round.boundary.slide_offset(site, *offset, *offset + step * scale);
+            lifted = lifted.max(-round.plan.gravity.dot(step * scale));
+        }
+        lifted
+    }
+
+    /// The share of `approach` that is given back, less what the balls have been `lifted` by.
+    fn restitution(&self, approach: f32, lifted: f32, round: Round<'_>) -> f32 {
+        let plan = round.plan;
+        if !plan.packs {
+            return 1.0;
+        }
+        let is_jammed = round.sites[self.balls[0] as usize].things_touched >= JAMMED;
+        if is_jammed || approach <= plan.rest_velocity.length().max(TINY) {
+            return 0.0;
+        }
+        let rebound = plan.restitution * approach;
+        (rebound * rebound - 2.0 * lifted).max(0.0).sqrt() / approach
     }
 
     /// The contacts, each with the distance by which it must open.

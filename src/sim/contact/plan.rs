@@ -13,10 +13,10 @@ use glam::Vec2;
 /// A close-packed lattice is stable while three times those along the normal, and the sideways one
 /// with twice its damping, stay under 4 together.
 const SPRING: f32 = 0.67;
-pub(super) const QUICK_SPRING: f32 = 0.25;
-pub(super) const SLOW_SPRING: f32 = 0.15;
-pub(super) const SIDEWAYS_SPRING: f32 = 0.15;
-pub(super) const SIDEWAYS_DAMPING: f32 = 0.1;
+const QUICK_SPRING: f32 = 0.25;
+const SLOW_SPRING: f32 = 0.15;
+const SIDEWAYS_SPRING: f32 = 0.15;
+const SIDEWAYS_DAMPING: f32 = 0.1;
 /// The overlap in a layer is this times its load over the stiffness.
 const LOAD_PER_CONTACT: f32 = 0.6;
 /// A packed contact springs back with at most this many times the lowest layer's load,
@@ -115,13 +115,18 @@ impl Firmness {
         let down = physics.gravity.normalize_or(Vec2::Y).abs();
         let floor_width = boundary.size.dot(Vec2::new(down.y, down.x));
         let pile = survey.bulk.layers(floor_width).max(heap);
-        let layers = pile + survey.bulk.largest / common_radius;
-        let load = LOAD_PER_CONTACT * layers * physics.gravity.length();
+        let load_of = |layers: f32| LOAD_PER_CONTACT * layers * physics.gravity.length();
+        let load = load_of(pile + survey.bulk.largest / common_radius);
 
-        let to_overlap = |share: f32| (2.0 * load / (SPRING * share * common_radius)).sqrt().ceil();
-        let aim = to_overlap(FIRM_BOTTOM_OVERLAP)
+        let to_bear = |load: f32, overlap: f32| (2.0 * load / (SPRING * overlap)).sqrt().ceil();
+        let aim = to_bear(load, FIRM_BOTTOM_OVERLAP * common_radius)
             .clamp(ALWAYS_SPENT.for_crowd(count), SPENT_ON_THE_AIM.for_crowd(count));
-        let needed = aim.max(to_overlap(MOST_BOTTOM_OVERLAP)).min(MOST_SUBSTEPS);
+        let for_all = to_bear(load, MOST_BOTTOM_OVERLAP * common_radius);
+        // Specks may lie in a heap of their own.
+        let for_specks = survey.specks.map_or(0.0, |specks| {
+            to_bear(load_of(specks.count.sqrt()), MOST_BOTTOM_OVERLAP * specks.radius)
+        });
+        let needed = aim.max(for_all).max(for_specks).min(MOST_SUBSTEPS);
         let substeps = if physics.collide { needed } else { FEWEST_SUBSTEPS };
         Self { physics, substeps, load, common_radius }
     }
@@ -139,6 +144,7 @@ impl Firmness {
         let substeps = (per_tick * duration * 0.999).ceil();
         let step = duration / substeps;
 
+        let speed_per_stretch = |share: f32| share * self.substeps * self.substeps * step;
         let stiffness = SPRING * self.substeps * self.substeps;
         let packs = physics.packs();
         let depth_under = |load: f32| if packs { 2.0 * load / stiffness } else { 0.0 };
@@ -151,12 +157,29 @@ impl Firmness {
             friction,
             packs,
             rest_velocity: if packs { gravity } else { gravity * ELASTIC_REST_TICKS },
-            spring: stiffness * step,
+            springs: Springs {
+                main: speed_per_stretch(SPRING),
+                quick: speed_per_stretch(QUICK_SPRING),
+                slow: speed_per_stretch(SLOW_SPRING),
+                sideways: speed_per_stretch(SIDEWAYS_SPRING),
+                sideways_damping: SIDEWAYS_DAMPING * self.substeps,
+            },
             packed_depth: depth_under(SPRING_RESERVE * self.load).min(self.common_radius),
             loose_depth: depth_under(LOOSE_RESERVE * gravity.length()),
             ease: EASE,
         }
     }
+}
+
+/// For each spring, the speed that a unit of stretch adds in a substep.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Springs {
+    pub main: f32,
+    pub quick: f32,
+    pub slow: f32,
+    pub sideways: f32,
+    /// For a unit of stretch that came in the substep before.
+    pub sideways_damping: f32,
 }
 
 /// The constants of a round.
@@ -175,8 +198,7 @@ pub(super) struct Plan {
     /// A hit does not bounce if it is slower than this is along its normal, so that bouncing under
     /// gravity comes to an end.
     pub rest_velocity: Vec2,
-    /// The speed at which a unit of overlap springs apart.
-    pub spring: f32,
+    pub springs: Springs,
     /// The overlap past which a packed pair's spring gets no stronger.
     pub packed_depth: f32,
     /// The same for a loose pair.

@@ -22,7 +22,7 @@
 use super::Body;
 use super::batch::{Batches, Holds};
 use super::lanes::{TINY, Vectors, gather, scatter_back};
-use super::plan::{Plan, QUICK_SPRING, SIDEWAYS_DAMPING, SIDEWAYS_SPRING, SLOW_SPRING};
+use super::plan::Plan;
 use fearless_simd::{f32x16, mask32x16, prelude::*};
 
 /// The number of batches by which fetching runs ahead of solving.
@@ -131,7 +131,7 @@ impl Law {
         bouncy: mask32x16<S>,
     ) -> f32x16<S> {
         let (plan, zero) = (&self.plan, f32x16::splat(simd, 0.0));
-        let spring = overlap.min(cap) * length * plan.spring;
+        let spring = overlap.min(cap) * length * plan.springs.main;
         let sunk = overlap * length;
         let (pressed, seen) = (-normal.dot(pair.moved), -normal.dot(pair.velocity));
 
@@ -146,9 +146,9 @@ impl Law {
         let stop = approach + bounces.select((approach * plan.restitution).max(parting), parting);
 
         // The push that carries load.
-        let since_round = pressed.min(sunk) * QUICK_SPRING;
-        let since_tie = (overlap - pair.overlap_at_tie).max(-overlap) * length * SLOW_SPRING;
-        let carry = spring + (since_round + since_tie) * self.per_step;
+        let since_round = pressed.min(sunk) * plan.springs.quick;
+        let since_tie = (overlap - pair.overlap_at_tie).max(-overlap) * length * plan.springs.slow;
+        let carry = spring + since_round + since_tie;
         let carry = (sprung & overlap.simd_gt(zero)).select(carry, zero);
 
         stop.max(carry).max(zero) * (per_normal * f32::from(plan.impulses))
@@ -173,10 +173,10 @@ impl Law {
         let limit = push * length * self.plan.friction;
         // A contact that slides drags its spring along, and loses that energy for good.
         let held = f32x16::load_array_ref(simd, &holds.force) * self.plan.step;
-        let spring = (held + just_slid * (SIDEWAYS_SPRING * self.per_step)).min(limit).max(-limit);
+        let spring = (held + just_slid * self.plan.springs.sideways).min(limit).max(-limit);
         sprung.select(spring * self.per_step, zero).store_array(&mut holds.force);
 
-        let to_hold = spring + just_slid * (SIDEWAYS_DAMPING * self.per_step);
+        let to_hold = spring + just_slid * self.plan.springs.sideways_damping;
         let wanted = sprung.select(to_hold, -tangent.dot(pair.velocity) * per_length);
         wanted.min(limit).max(-limit) * per_length
     }

@@ -7,7 +7,7 @@
 
 use super::Path;
 use super::outlook::Outlook;
-use super::pairs::{MOST_PAIRS, Pairs, Search};
+use super::pairs::{MOST_TWINS, Pairs, Search};
 use super::plan::{HOPELESS_PACE, pace_of_hit};
 use super::rows::Rows;
 use super::strip::{Strip, Strips};
@@ -142,14 +142,15 @@ impl<Paths: Fn(usize) -> Path> Scene<'_, Paths> {
             return;
         }
         // Another hit in the same substep can turn a near miss into a meeting.
-        let slack = outlook.leeway().min(path.radius) / 2.0;
-        let mut room = MOST_PAIRS * (path.radius / outlook.skin).max(1.0) as usize;
+        let slack = outlook.leeway(path.radius) / 2.0;
+        let mut twins = 0;
         let mut has_room_after = |other: usize| {
-            if other != stray && path.comes_within(slack, (self.paths)(other), window.length) {
+            let other_path = (self.paths)(other);
+            if other != stray && path.comes_within(slack, other_path, window.length) {
                 visit(other);
-                room -= 1;
+                twins += usize::from(path.shares_place_with(other_path));
             }
-            room > 0
+            twins < MOST_TWINS
         };
 
         // Seen from the middle of the usual velocities, all but the strays move little.
@@ -168,7 +169,8 @@ impl<Paths: Fn(usize) -> Path> Scene<'_, Paths> {
         let from_halfway = (window.start + (window.length - outlook.duration) / 2.0).abs();
         let others_travel = outlook.usual.width() / 2.0 * (from_halfway + window.length / 2.0);
         for class in rows.classes.iter().filter(|class| !class.balls.is_empty()) {
-            let reach = others_travel + (path.radius + class.largest + outlook.leeway() + slack);
+            let reach = others_travel
+                + (path.radius + class.largest + outlook.leeway(class.largest) + slack);
             let swept =
                 [from + travel.min(Vec2::ZERO) - reach, from + travel.max(Vec2::ZERO) + reach];
             let near = rows.runs_in(&rows.key, class.balls.clone(), class, swept);

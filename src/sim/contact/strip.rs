@@ -17,6 +17,7 @@ use std::ops::Range;
 
 /// A strip takes rows until it has this many balls.
 const STRIP_BALLS: usize = 1024;
+const MANY_NEIGHBOURS_RATIO: f32 = 2.0;
 
 #[derive(Default)]
 pub(super) struct Strip {
@@ -124,9 +125,11 @@ impl Strip {
     /// Packs the pairs into batches.
     pub fn pack(&mut self, bodies: &[Body], round: Round<'_>) {
         let (sites, bodies) = (&round.sites[self.held.clone()], &bodies[self.held.clone()]);
-        // In a strip of small balls, none can have more true neighbours than there are colours.
-        let reaches_anywhere = self.held.start < self.balls.start;
-        self.batches.sort(&self.pairs, sites.len(), reaches_anywhere);
+        // A ball has more neighbours than there are colours if they are far smaller, or lie on it.
+        self.batches.sort(&self.pairs, sites.len(), |first, second| {
+            let [one, other] = [first, second].map(|ball| sites[ball as usize].radius);
+            one.max(other) >= MANY_NEIGHBOURS_RATIO * one.min(other)
+        });
         let ties = round.ties.get(self.held.clone()).unwrap_or_default();
         let (held, size) = (Held { sites, bodies, ties }, round.boundary.size);
         dispatch!(round.vectors.level, simd => {

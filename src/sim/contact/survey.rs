@@ -14,6 +14,8 @@ const CLASS_RATIO: f32 = 5.0;
 /// The first class stops here instead, if that leaves out under one ball in so many.
 const NARROW_CLASS_RATIO: f32 = 2.0;
 const ONE_LARGE_IN: usize = 100;
+/// A speck is this many times smaller than the common ball.
+const SPECK_RATIO: f32 = 3.0;
 
 /// The usual velocities are judged from this many balls,
 const SAMPLE: usize = 512;
@@ -30,6 +32,23 @@ pub(super) struct Survey {
     /// The highest ball's distance above the floor.
     pub height: f32,
     pub classes: Classes,
+    pub specks: Option<Specks>,
+}
+
+/// The balls that are far smaller than the common one.
+#[derive(Clone, Copy)]
+pub(super) struct Specks {
+    pub count: f32,
+    /// The harmonic mean.
+    pub radius: f32,
+}
+
+impl Specks {
+    fn of(radii: &[f32], below: f32) -> Self {
+        let count = sum_of(radii, |radius| f32::from(radius < below));
+        let inverses = sum_of(radii, |radius| if radius < below { radius.recip() } else { 0.0 });
+        Self { count, radius: count / inverses }
+    }
 }
 
 /// The balls by size. Those outside the first class are searched for and solved on one thread.
@@ -83,7 +102,11 @@ impl Survey {
             height: a.height.max(b.height),
             ..a
         });
-        Self { classes: Classes::of(&balls.radius, all.common_radius(), all.bulk.largest), ..all }
+        let classes = Classes::of(&balls.radius, all.common_radius(), all.bulk.largest);
+        let speck_radius = all.common_radius() / SPECK_RATIO;
+        let has_specks = all.greatest_inverse_radius > speck_radius.recip();
+        let specks = has_specks.then(|| Specks::of(&balls.radius, speck_radius));
+        Self { classes, specks, ..all }
     }
 
     /// The harmonic mean of the radii, which a few huge balls do not move.
