@@ -44,14 +44,16 @@ impl Timings {
     pub fn count_frame(&mut self, interval: Duration) {
         self.recent.truncate(GRAPH_FRAMES - 1);
         self.recent.push_front(interval);
-        (self.span, self.frames) = (self.span + interval, self.frames + 1);
+        self.span += interval;
+        self.frames += 1;
         let full = self.span >= AVERAGED_OVER;
         if full || self.fps.is_none() {
             self.fps = Some(self.frames as f32 / self.span.as_secs_f32().max(1e-6));
             self.steady_phases = self.phases;
         }
         if full {
-            (self.span, self.frames) = (Duration::ZERO, 0);
+            self.span = Duration::ZERO;
+            self.frames = 0;
         }
     }
 }

@@ -94,7 +94,8 @@ impl Surface {
             }
             Acquired::Timeout | Acquired::Occluded | Acquired::Outdated => {}
             Acquired::Lost | Acquired::Validation => {
-                (self.surface, self.failures) = (None, self.failures + 1)
+                self.surface = None;
+                self.failures += 1;
             }
         }
         if self.failures < MOST_FAILURES {

@@ -59,6 +59,14 @@ fn a_bare_app_gets_every_event_and_nothing_else_happens() {
 }
 
 #[test]
+fn a_headless_runner_and_a_simulation_can_move_to_another_thread() {
+    let (mut headless, mut simulation) =
+        (headless(), ballstorm::Simulation::new(Vec::new(), |_, _| {}));
+    let drawn = std::thread::spawn(move || headless.picture(&mut simulation).unwrap());
+    assert_eq!(drawn.join().unwrap().pixel(0, 0), Color::NIGHT);
+}
+
+#[test]
 fn what_is_held_comes_up_when_the_keyboard_is_lost() {
     let (mut headless, mut app) = (headless(), Listener::default());
     for event in [Event::Key(Key::Up), Event::Press(Button::Right), CTRL, Event::Focus(false)] {

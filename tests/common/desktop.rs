@@ -10,6 +10,13 @@ use std::time::{Duration, Instant};
 /// A process that ends with its test.
 pub struct Owned(pub Child);
 
+impl Owned {
+    /// Sends a signal such as `HUP`.
+    pub fn signal(&self, name: &str) {
+        succeeds(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.0.id())]));
+    }
+}
+
 impl Drop for Owned {
     fn drop(&mut self) {
         let _ = self.0.kill();

@@ -7,7 +7,6 @@ use ballstorm::formats::load_world;
 use std::fs;
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
-use std::process::Command;
 
 fn listed_saves(desktop: &Desktop) -> Vec<PathBuf> {
     let listing = succeeds(&mut desktop.program("saves"));
@@ -27,10 +26,6 @@ fn reload(window: &Window) {
     eventually("the loaded world is saved", || {
         load_world(save_path(window.desktop), usize::MAX).ok().filter(|world| !world.auto_throw())
     });
-}
-
-fn signal(name: &str, window: &Window) {
-    succeeds(Command::new("sh").args(["-c", &format!("kill -{name} {}", window.process.0.id())]));
 }
 
 #[test]
@@ -74,12 +69,12 @@ fn a_save_that_a_signal_cuts_short_harms_nothing_and_its_draft_goes() {
         // Stopping it first makes sure that the signal finds it in the middle of the save.
         let earlier = eventually("a save is caught under way", || {
             window.send("key --delay 0 F5");
-            signal("STOP", &window);
+            window.process.signal("STOP");
             let earlier = fs::read(save_path(&desktop)).ok().filter(|_| drafts(&desktop) == 1);
             if earlier.is_some() {
-                signal(sent, &window);
+                window.process.signal(sent);
             }
-            signal("CONT", &window);
+            window.process.signal("CONT");
             earlier
         });
         let status = window.process.0.wait().unwrap();

@@ -10,7 +10,7 @@ use std::time::Duration;
 const IS_THE_APP: &str = "BALLSTORM_TEST_IS_THE_APP";
 
 /// In the second process, runs `app` and ends. In the first, returns how to start the second.
-pub fn as_own_process(test: &str, app: impl FnOnce()) -> (Desktop, Command) {
+fn as_own_process(test: &str, app: impl FnOnce()) -> (Desktop, Command) {
     if std::env::var_os(IS_THE_APP).is_some() {
         app();
         std::process::exit(0);
@@ -24,12 +24,12 @@ pub fn as_own_process(test: &str, app: impl FnOnce()) -> (Desktop, Command) {
 }
 
 /// Leaves word for the first process.
-pub fn report(text: impl ToString) {
+fn report(text: impl ToString) {
     ballstorm::formats::write_whole("report".as_ref(), |file| write!(file, "{}", text.to_string()))
         .unwrap();
 }
 
-pub fn reported(desktop: &Desktop) -> String {
+fn reported(desktop: &Desktop) -> String {
     std::fs::read_to_string(desktop.folder().join("report")).unwrap_or_default()
 }
 
@@ -106,21 +106,36 @@ fn a_window_is_stepped_woken_and_opened_again() {
     succeeds(&mut command);
 }
 
+fn run_host() {
+    let host = Counter { is_host: true, ..Counter::default() };
+    Window::new(host, Options::default()).unwrap().run().unwrap();
+}
+
+fn wait_for_a_second_of_ticks(desktop: &Desktop) {
+    let ticks = || reported(desktop).parse().unwrap_or(0);
+    let before: u32 = ticks();
+    eventually("a second of ticks passes", || (ticks() > before + 60).then_some(()));
+}
+
 #[test]
 fn a_host_ticks_on_while_it_is_minimised() {
     let (desktop, mut command) =
-        as_own_process("own_apps::a_host_ticks_on_while_it_is_minimised", || {
-            let host = Counter { is_host: true, ..Counter::default() };
-            Window::new(host, Options::default()).unwrap().run().unwrap();
-        });
+        as_own_process("own_apps::a_host_ticks_on_while_it_is_minimised", run_host);
     let desktop = desktop.with_window_manager();
     let window = desktop.open(&mut command);
     window.send("windowminimize --sync WINDOW sleep 0.3");
-    let ticks = || reported(&desktop).parse().unwrap_or(0);
-    let before: u32 = ticks();
-    eventually("a second of ticks passes", || (ticks() > before + 60).then_some(()));
+    wait_for_a_second_of_ticks(&desktop);
     window.restore();
     assert!(window.quit().success());
+}
+
+#[test]
+fn a_host_ticks_on_while_wayland_grants_no_frames() {
+    let name = "own_apps::a_host_ticks_on_while_wayland_grants_no_frames";
+    let (desktop, mut command) = as_own_process(name, run_host);
+    let (weston, _host) = crate::wayland::in_weston(&desktop, &mut command);
+    weston.process.signal("STOP");
+    wait_for_a_second_of_ticks(&desktop);
 }
 
 #[test]

@@ -1,9 +1,11 @@
 //! Resizing, scale factors, full screen and minimising.
 
-use crate::common::desktop::{Desktop, Window, eventually};
+use crate::common::desktop::{Desktop, Owned, Window, eventually};
 use crate::{after, paused};
 use ballstorm::sim::World;
 use ballstorm::{Color, UVec2, Vec2};
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
 
 pub fn when_sized(window: &Window, size: Vec2) -> World {
     eventually("the walls follow", || Some(after(window, "")).filter(|world| world.size() == size))
@@ -48,6 +50,28 @@ fn lengths_are_logical_at_every_scale_factor() {
             .rfind(|&x| picture.pixel(x, (34.0 * scale) as u32).b < Color::NIGHT.b);
         assert!((panel_end.unwrap() as f32 / scale - 634.0).abs() <= 1.0, "{panel_end:?}");
     }
+}
+
+#[test]
+fn a_window_that_cannot_change_size_still_follows_a_new_scale_factor() {
+    let desktop = Desktop::new(1200, 800).with_window_manager();
+    let set_dpi = |dpi: u32| {
+        std::fs::write(desktop.folder().join("settings"), format!("Xft/DPI {}\n", dpi * 1024))
+            .unwrap();
+    };
+    set_dpi(96);
+    let mut daemon = Command::new("xsettingsd");
+    desktop.host(&mut daemon).args(["--config", "settings"]).stderr(Stdio::piped());
+    let mut daemon = Owned(daemon.spawn().expect("xsettingsd is needed: run scripts/test"));
+    let mut log = BufReader::new(daemon.0.stderr.take().unwrap()).lines();
+    assert!(log.any(|line| line.unwrap().contains("Took ownership")));
+
+    let window = desktop.open(desktop.program("").env_remove("WINIT_X11_SCALE_FACTOR"));
+    window.send("key F11");
+    when_sized(&window, Vec2::new(1200.0, 800.0));
+    set_dpi(192);
+    daemon.signal("HUP");
+    when_sized(&window, Vec2::new(600.0, 400.0));
 }
 
 #[test]

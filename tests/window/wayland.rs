@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 const SOCKET: &str = "wayland-test";
 
 /// Weston's window, which stands in for the program's, and the program inside it.
-fn sandbox_in_weston(desktop: &Desktop) -> (Window<'_>, Owned) {
+pub fn in_weston<'a>(desktop: &'a Desktop, program: &mut Command) -> (Window<'a>, Owned) {
     let mut weston = Command::new("weston");
     weston.args([
         "--backend=x11-backend.so",
@@ -21,7 +21,6 @@ fn sandbox_in_weston(desktop: &Desktop) -> (Window<'_>, Owned) {
     weston.arg(format!("--socket={SOCKET}")).stderr(Stdio::null());
     let weston = desktop.open_by_class(desktop.host(&mut weston), "weston");
 
-    let mut program = desktop.program("--seed 1 --lang en");
     program.env_remove("DISPLAY").env("WAYLAND_DISPLAY", SOCKET).stderr(Stdio::piped());
     let mut program = Owned(program.spawn().unwrap());
     eventually("a frame shows", || {
@@ -35,7 +34,7 @@ fn sandbox_in_weston(desktop: &Desktop) -> (Window<'_>, Owned) {
 #[test]
 fn keys_clicks_and_resizing_work() {
     let desktop = Desktop::new(1200, 800);
-    let (weston, mut program) = sandbox_in_weston(&desktop);
+    let (weston, mut program) = in_weston(&desktop, &mut desktop.program("--lang en"));
     let world = after(&weston, "key space Up");
     assert_eq!((world.len(), world.size()), (90, Vec2::new(920.0, 620.0)));
 
@@ -54,7 +53,7 @@ fn keys_clicks_and_resizing_work() {
 #[test]
 fn a_lost_compositor_is_named() {
     let desktop = Desktop::new(1200, 800);
-    let (weston, mut program) = sandbox_in_weston(&desktop);
+    let (weston, mut program) = in_weston(&desktop, &mut desktop.program("--lang en"));
     drop(weston);
     let status = eventually("the program ends", || program.0.try_wait().unwrap());
     let message = std::io::read_to_string(program.0.stderr.take().unwrap()).unwrap();

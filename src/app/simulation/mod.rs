@@ -166,7 +166,8 @@ impl App for Simulation {
 
     fn draw(&mut self, canvas: &mut Canvas) {
         if let Some(model) = self.ticker.collect(canvas.shell) {
-            (self.count, self.time) = (model.circles.len(), model.step.time);
+            self.count = model.circles.len();
+            self.time = model.step.time;
             if let Some(overlay) = self.extras.lock().finished.take() {
                 self.overlay = overlay;
             }

@@ -105,7 +105,10 @@ impl Live {
             WindowEvent::Resized(size) => self.follow_size(app, *size),
             // A new size may follow, or may not, and until then the two do not match.
             WindowEvent::ScaleFactorChanged { .. } => self.scale_changed = true,
-            WindowEvent::Occluded(occluded) => (self.occluded, self.dirty) = (*occluded, true),
+            WindowEvent::Occluded(occluded) => {
+                self.occluded = *occluded;
+                self.dirty = true;
+            }
             WindowEvent::Focused(focused) => self.focused = *focused,
             WindowEvent::DroppedFile(path) => {
                 app.file_dropped(path, &mut self.shell);
