@@ -15,8 +15,7 @@ use crate::render::staging::{StagedPositions, Staging};
 use crate::render::{CircleRenderer, Moment, Update};
 use glam::Vec2;
 use rayon::prelude::*;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
 /// A circle that crosses this share of the view in one tick has jumped, and is not blended.
@@ -46,10 +45,10 @@ impl Intake {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 enum Route {
     Sieved,
-    Staged(wgpu::Device),
+    Staged,
     #[default]
     Copied,
 }
@@ -78,6 +77,10 @@ pub(super) struct Feed {
     /// The positions before the last tick, on the sieved route.
     earlier: Vec<Vec2>,
     pool: Staging,
+    /// Whether the latest staged tick reported no positions. Many simulations never do.
+    is_silent: bool,
+    /// For the running ticks to fill.
+    room: Option<StagedPositions>,
     staged: Option<StagedPositions>,
     /// `None` if the state has changed since.
     sent: Option<Sent>,
@@ -99,7 +102,7 @@ impl Feed {
         if intake.sieves && !copying_will_do && (is_quick || !shell.is_watched()) {
             Route::Sieved
         } else if !intake.keeps_in_memory && count >= MANY {
-            Route::Staged(intake.device.clone())
+            Route::Staged
         } else {
             Route::Copied
         }
@@ -110,12 +113,19 @@ impl Feed {
         self.attach(shell);
         self.route = self.choose_route(count, shell);
         self.wants_glide = shell.blends_ticks() && ticks < TOO_MANY_TO_BLEND;
-        if !matches!(self.route, Route::Sieved) {
+        if self.route != Route::Sieved {
             self.earlier = Vec::new();
         }
-        if !matches!(self.route, Route::Staged(_)) {
-            self.pool.trim(0);
-        }
+        // Taken on the frame's thread: on GL, another that needs the device during a long frame panics.
+        self.room = match &shell.intake {
+            Some(intake) if self.route == Route::Staged && !self.is_silent => {
+                StagedPositions::new(&intake.device, &self.pool, count)
+            }
+            _ => {
+                self.pool.trim(0);
+                None
+            }
+        };
     }
 
     /// Runs a tick that no frame will show.
@@ -134,15 +144,13 @@ impl Feed {
                 self.remember_positions(state);
                 state.tick();
             }
-            Route::Staged(device) => {
-                let (pool, count) = (&self.pool, state.circles().len());
-                // Made at the first report, as many simulations never give one.
-                let staged = OnceLock::new();
+            Route::Staged => {
+                let (room, is_silent) = (self.room.take(), AtomicBool::new(true));
                 state.tick_and_report(&|first, x, y| {
-                    let room = staged.get_or_init(|| StagedPositions::new(device, pool, count));
+                    is_silent.store(false, Ordering::Relaxed);
                     room.iter().for_each(|room| room.write(first, x, y));
                 });
-                self.staged = staged.into_inner().flatten();
+                (self.staged, self.is_silent) = (room, is_silent.into_inner());
             }
             Route::Sieved | Route::Copied => state.tick(),
         }
@@ -169,7 +177,7 @@ impl Feed {
     pub fn update<'a>(&'a mut self, state: &'a mut impl Ticking, shell: &Shell) -> Update<'a> {
         static STAMPS: AtomicU64 = AtomicU64::new(0);
         self.attach(shell);
-        let sieved = matches!(self.choose_route(state.circles().len(), shell), Route::Sieved);
+        let sieved = self.choose_route(state.circles().len(), shell) == Route::Sieved;
         let progress = if self.glides { shell.progress() } else { 1.0 };
         let restyled = self.sent.is_none() && state.restyle();
         let before = self.sent.filter(|sent| sent.sieved == sieved);
