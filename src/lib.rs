@@ -22,6 +22,7 @@ mod error_scope;
 #[cfg(feature = "pictures")]
 pub mod formats;
 mod picture;
+mod refusable;
 pub mod render;
 #[cfg(feature = "sandbox")]
 #[doc(hidden)]
@@ -41,6 +42,7 @@ pub use color::{Color, ParseColorError};
 pub use egui;
 pub use glam::{self, DVec2, UVec2, Vec2};
 pub use picture::Picture;
+pub use refusable::allocation_is_refusable;
 pub use wgpu;
 
 #[cfg(all(doctest, feature = "window"))]

@@ -49,7 +49,8 @@ fn refill<T: Clone + Default + Send>(
     if items.capacity() / 4 > len {
         items.shrink_to_fit();
     }
-    items.try_reserve(len - items.len()).map_err(|_| RenderError::OutOfMemory(len))?;
+    crate::refusable::refusable(|| items.try_reserve(len - items.len()))
+        .map_err(|_| RenderError::OutOfMemory(len))?;
     if len <= CHUNK_LEN {
         items.resize(len, T::default());
         read(0, items);

@@ -126,9 +126,11 @@ impl Balls {
 
     /// Makes room for `more` balls, if the system has it.
     pub(super) fn try_reserve(&mut self, more: usize) -> Result<(), SimError> {
-        let reserve = |column: &mut Vec<f32>| column.try_reserve_exact(more).is_ok();
-        if self.numbers_mut().into_iter().all(reserve) && self.color.try_reserve_exact(more).is_ok()
-        {
+        let reserved = crate::refusable::refusable(|| {
+            self.numbers_mut().into_iter().try_for_each(|column| column.try_reserve_exact(more))?;
+            self.color.try_reserve_exact(more)
+        });
+        if reserved.is_ok() {
             return Ok(());
         }
         // Gives back what the first columns got.

@@ -6,7 +6,9 @@ use ballstorm::sandbox::{BallLimit, Memory, SaveFolder, running_bytes_a_ball};
 use ballstorm::sim::World;
 use indicatif::DecimalBytes;
 use std::sync::LazyLock;
-use sysinfo::{CpuRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::{
+    CGroupLimits, CpuRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System,
+};
 
 const MEGABYTE: u64 = 1_000_000;
 /// The target, the layer that circles blend in, and the copies on the way to a file.
@@ -47,13 +49,19 @@ impl Free {
         }
     }
 
+    /// What this process has filled since is still its own, so only other programs lower the answer.
+    fn later(self, free_to_fill: u64, resident: u64) -> Self {
+        Self { filled: self.filled.min(free_to_fill.saturating_add(resident)), ..self }
+    }
+
     /// A tenth is left for all that is not counted.
     fn usable(self) -> usize {
         (self.filled.min(self.mapped) / 10 * 9).try_into().unwrap_or(usize::MAX)
     }
 }
 
-fn free_to_map() -> Option<u64> {
+/// `None` unless memory counts as soon as it is mapped, as under `ulimit -v`.
+pub fn free_to_map() -> Option<u64> {
     let free = |(limit, used_kibibytes)| {
         let limit = number_in("/proc/self/limits", limit)?;
         Some(limit.saturating_sub(1024 * number_in("/proc/self/status", used_kibibytes)?))
@@ -70,11 +78,15 @@ fn free_to_fill() -> Option<u64> {
     // On macOS "available" includes the pages that other programs are using.
     let unused = system.total_memory().saturating_sub(system.used_memory());
     let of_machine = system.available_memory().min(unused);
-    // A cgroup's own "free" leaves out the cache of files, which is given back when asked for.
     let cgroups = [system.cgroup_limits(), this_process(Process::cgroup_limits).flatten()];
-    let of_cgroups =
-        cgroups.into_iter().flatten().map(|group| group.total_memory.saturating_sub(group.rss));
-    Some(of_cgroups.fold(of_machine, u64::min))
+    Some(free_within(of_machine, cgroups.iter().flatten()))
+}
+
+/// The least that the machine or any of `cgroups` has left.
+fn free_within<'a>(of_machine: u64, cgroups: impl IntoIterator<Item = &'a CGroupLimits>) -> u64 {
+    // A cgroup's own "free" leaves out the cache of files, which is given back when asked for.
+    let of_cgroups = cgroups.into_iter().map(|group| group.total_memory.saturating_sub(group.rss));
+    of_cgroups.fold(of_machine, u64::min)
 }
 
 /// The number after `label` in one of Linux's tables. There is none for "unlimited".
@@ -92,11 +104,6 @@ fn this_process<T>(read: impl FnOnce(&Process) -> T) -> Option<T> {
         ProcessRefreshKind::nothing().with_memory(),
     );
     system.process(pid).map(read)
-}
-
-/// Whether memory counts as soon as it is mapped, as under `ulimit -v`.
-pub fn has_mapping_limit() -> bool {
-    free_to_map().is_some()
 }
 
 /// Drivers crash when they run out of memory as they start, so ask this before opening one.
@@ -136,10 +143,8 @@ pub fn check_room_for_picture(
 /// The memory for balls that are drawn.
 pub fn memory() -> Memory {
     Memory::new(|| {
-        let at_start = *FREE_AT_START;
-        // What this process has filled is still its own, so only other programs lower the answer.
-        let now = free_to_fill().map_or(u64::MAX, |free| free + resident_bytes());
-        Free { filled: at_start.filled.min(now), ..at_start }.less(Free::of_driver()).usable()
+        let now = FREE_AT_START.later(free_to_fill().unwrap_or(u64::MAX), resident_bytes());
+        now.less(Free::of_driver()).usable()
     })
 }
 
@@ -168,4 +173,37 @@ pub fn cpu_name() -> String {
 /// The memory that this process now has in use.
 pub fn resident_bytes() -> u64 {
     this_process(Process::memory).unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The cache of files has taken all that `used` leaves.
+    fn cgroup(limit: u64, used: u64) -> CGroupLimits {
+        CGroupLimits { total_memory: limit, rss: used, free_memory: 0, free_swap: 9000 }
+    }
+
+    #[test]
+    fn the_tightest_cgroup_counts_less_what_it_has_in_use() {
+        for (of_machine, cgroups, free) in [
+            (8000, vec![], 8000),
+            (8000, vec![cgroup(2000, 500)], 1500),
+            (8000, vec![cgroup(4000, 3900), cgroup(2000, 500)], 100),
+            (700, vec![cgroup(2000, 500)], 700),
+            (8000, vec![cgroup(2000, 2100)], 0),
+        ] {
+            assert_eq!(free_within(of_machine, &cgroups), free, "{cgroups:?}");
+        }
+    }
+
+    #[test]
+    fn only_other_programs_in_a_cgroup_lower_what_is_usable() {
+        let at_start = Free { filled: free_within(8000, &[cgroup(2000, 500)]), mapped: u64::MAX };
+        let usable = |own: u64, others: u64| {
+            at_start.later(free_within(8000, &[cgroup(2000, own + others)]), own).usable()
+        };
+        assert_eq!([usable(0, 500), usable(900, 500), usable(900, 0)], [1350; 3]);
+        assert_eq!(usable(900, 1000), 900);
+    }
 }

@@ -33,7 +33,7 @@ fn main() -> ExitCode {
 
 fn run(cli: Cli) -> anyhow::Result<()> {
     let Cli { command, play, shared } = cli;
-    if machine::has_mapping_limit() {
+    if machine::free_to_map().is_some() {
         allocator::map_sparingly();
     }
     signals::watch(command.as_ref().is_some_and(Command::has_output)).context(NO_THREADS)?;

@@ -264,7 +264,8 @@ struct ColumnReader<R> {
 impl<R: Read> ColumnReader<R> {
     fn next<T>(&mut self, decode: impl Fn([u8; VALUE_BYTES]) -> T) -> Result<Vec<T>, SaveProblem> {
         let mut column = Vec::new();
-        column.try_reserve_exact(self.len).map_err(io::Error::from)?;
+        crate::refusable::refusable(|| column.try_reserve_exact(self.len))
+            .map_err(io::Error::from)?;
         let mut buffer = vec![[0; VALUE_BYTES]; self.len.min(PIECE_BYTES / VALUE_BYTES)];
         while column.len() < self.len {
             let count = buffer.len().min(self.len - column.len());
