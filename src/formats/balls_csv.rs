@@ -44,15 +44,15 @@ pub fn write_balls_csv(
     })
 }
 
-/// Whether `path` holds nothing that [`write_balls_csv`] would leave out: a header of its columns,
-/// and one run of rows under it.
+/// Whether `path` is a table of [`write_balls_csv`]'s with nothing added: a header of all its
+/// columns, and one run of rows under it.
 pub fn is_balls_csv(path: &Path) -> io::Result<bool> {
     let mut lines = BufReader::new(File::open(path)?).lines();
     let header = lines.next().transpose()?.unwrap_or_default();
     let names = header.trim_start_matches('\u{feff}').split(',');
     let names: Vec<_> = names.map(|name| name.trim().trim_matches('"')).collect();
-    let is_own = |name: &&str| HEADER.iter().any(|own| own.eq_ignore_ascii_case(name));
-    if !names.iter().all(is_own) {
+    let is_there = |own: &&str| names.iter().any(|name| name.eq_ignore_ascii_case(own));
+    if names.len() != HEADER.len() || !HEADER.iter().all(is_there) {
         return Ok(false);
     }
     let mut has_ended = false;

@@ -45,31 +45,39 @@ fn no_input_is_replaced_by_any_path_or_link() {
     ] {
         fails(&mut folder.command(call), 2, REFUSAL);
     }
-    let mut redirected = folder.command("render --from /dev/stdin --out in.csv");
-    fails(redirected.stdin(fs::File::open(folder.path("in.csv")).unwrap()), 2, REFUSAL);
+    for call in [
+        "render --from /dev/stdin --out in.csv",
+        "render --from - --out in.csv",
+        "view - --out soft.png",
+    ] {
+        let table = fs::File::open(folder.path("in.csv")).unwrap();
+        fails(folder.command(call).stdin(table), 2, REFUSAL);
+    }
     assert_eq!((folder.bytes("in.csv"), folder.names()), (TABLE.into(), names));
 }
 
 #[test]
-fn a_table_is_advanced_in_place_only_if_nothing_would_go() {
+fn only_our_own_table_is_advanced_in_place_and_only_if_nothing_would_go() {
     let folder = Folder::new();
     let in_place = "render --from a.csv --ticks 3 --out a.csv";
     folder.run("render --ticks 3 --out later.csv");
     folder.run("render --out a.csv");
     folder.run(in_place);
     assert_eq!(folder.bytes("a.csv"), folder.bytes("later.csv"));
-    folder.write("a.csv", "\u{feff}\"y\",\"x\"\r\n50,60\r\n\r\n");
+    folder.write("a.csv", "\u{feff}\"y\",\"x\",r,vx,vy,color\r\n50,60,1,0,0,red\r\n\r\n");
     folder.run(in_place);
 
+    let (header, row) = ("x,y,r,vx,vy,color", "1,1,1,0,0,red");
     for richer in [
         TABLE,
-        "frame,x,y\n0,1,1\n1,2,2\n",
-        ",x,y\n0,1,1\n",
-        "x,y\n1,1,7\n",
-        "# measured by hand\nx,y\n1,1\n",
-        "x,y\n1,1\n# the next, doubtful\n2,2\n",
-        "x,y\n1,1\n\n2,2\n",
-        "x,y\n1,1\nx,y\n2,2\n",
+        "x,y\n1,1\n",
+        &format!("frame,{header}\n0,{row}\n1,{row}\n"),
+        &format!(",{header}\n0,{row}\n"),
+        &format!("{header}\n{row},7\n"),
+        &format!("# measured by hand\n{header}\n{row}\n"),
+        &format!("{header}\n{row}\n# the next, doubtful\n{row}\n"),
+        &format!("{header}\n{row}\n\n{row}\n"),
+        &format!("{header}\n{row}\n{header}\n{row}\n"),
     ] {
         folder.write("a.csv", richer);
         fails(&mut folder.command(in_place), 2, REFUSAL);

@@ -5,7 +5,10 @@ use crate::{progress, values};
 use ballstorm::Picture;
 use ballstorm::UVec2;
 use ballstorm::formats::{self, FilmError, FilmKind, FilmPlan, Output};
+use same_file::Handle;
 use std::collections::HashMap;
+use std::fs::Metadata;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -70,15 +73,16 @@ pub fn spare_inputs(
     // Both lists can be thousands long, so only files that look alike are compared.
     let mut at_stake: HashMap<_, Vec<PathBuf>> = HashMap::new();
     for file in Output::files_at_stake(out) {
-        if let Some(look) = size_and_date(&file) {
+        if let Some(look) = size_and_date(file.metadata()) {
             at_stake.entry(look).or_default().push(file);
         }
     }
     // A pattern that matches nothing is reported when it is read.
     let files_of = |input| formats::list_files(&[input]).unwrap_or_default();
     for input in inputs.into_iter().flat_map(files_of) {
-        let alike = size_and_date(&input).and_then(|look| at_stake.get(&look));
-        let is_input = |file: &PathBuf| same_file::is_same_file(file, &input).unwrap_or(false);
+        let Some(opened) = open_input(&input) else { continue };
+        let alike = size_and_date(opened.as_file().metadata()).and_then(|look| at_stake.get(&look));
+        let is_input = |file: &PathBuf| Handle::from_path(file).is_ok_and(|file| file == opened);
         if alike.is_some_and(|files| files.iter().any(is_input)) {
             return Err(wrong_call(format!(
                 "--out {} would replace {}, an input of this run, and lose what it holds: choose \
@@ -91,8 +95,16 @@ pub fn spare_inputs(
     Ok(())
 }
 
-/// `None` for all but regular files. Opening a pipe to compare it would disturb its reader.
-fn size_and_date(path: &Path) -> Option<(u64, Option<SystemTime>)> {
-    let file = path.metadata().ok().filter(|file| file.is_file())?;
+/// `-` may be a file too, as in `< in.csv`. Opening a named pipe would disturb its writer.
+fn open_input(path: &Path) -> Option<Handle> {
+    if path == Path::new("-") {
+        return Handle::stdin().ok();
+    }
+    path.is_file().then(|| Handle::from_path(path).ok())?
+}
+
+/// `None` for all but regular files.
+fn size_and_date(file: io::Result<Metadata>) -> Option<(u64, Option<SystemTime>)> {
+    let file = file.ok().filter(Metadata::is_file)?;
     Some((file.len(), file.modified().ok()))
 }

@@ -91,7 +91,7 @@ pub fn run(options: &RenderOptions, shared: &Shared) -> anyhow::Result<()> {
     })
 }
 
-/// A table of balls may be advanced in place, as all of it is written again.
+/// Our own table of balls may be advanced in place, as all of it is written again.
 fn spare_inputs(options: &RenderOptions, output: Output) -> anyhow::Result<()> {
     let is_written_again = |input: &Path| {
         output == Output::Csv
