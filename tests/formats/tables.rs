@@ -32,6 +32,7 @@ fn files_as_people_save_them_read_like_the_clean_one() {
         "x vs y\n# x y r\n1.5 -2 0.25\n1234.5 4 3\n",
         "x,y,r\n# x y z\n1.5,-2,0.25\nx,y,r\n1234.5,4,3\n",
         "x/m;y;r/mm\n1,5;-2;250\n1.234,5;4;3.000\n",
+        "{\"run\": 5}\n\"x\",\"y\",\"r\"\n1.5,-2,0.25\n1234.5,4,3\n",
         "sep=;\nx;y;r\n1,5;-2;0,25\n1.234,5;4;3\n",
         "x\ty\tr\n1,5\t\u{2212}2\t0,250\n1\u{a0}234,5\t4\t3\n",
         "\"x\",\"y\",\"r\"\n\"1,5\",\"-2\",\"0,25\"\n\"1234,5\",4,3\n",
@@ -92,6 +93,8 @@ fn a_file_that_gives_no_positions_says_why() {
         ),
         ("1 2 3\n4 5 6\n", "the columns are c1, c2, c3"),
         ("x,y,X\n1,2,3\n", "same meaning"),
+        ("x,y,X\n0,5,7.5\n1,6,8.5\n", "same meaning"),
+        ("X,Y,x\n1,5,7.5\n2,6,8.5\n", "same meaning"),
     ] {
         let error = read_with(text, &ReadOptions::default()).err().unwrap();
         assert!(error.problem.contains(cause), "{error}");
@@ -131,7 +134,12 @@ fn two_empty_lines_part_frames_as_in_gnuplot_and_other_gaps_are_mentioned() {
             assert_eq!((frame_sizes(&data), data.notes()), (vec![rows; 4], &[][..]));
         }
     }
-    assert_eq!(frame_sizes(&read(blocks("", "\n\n", 2).replace('\n', "\r\n"))), [2; 4]);
+    for end in ["\r\n", "\r", "\r\r\n"] {
+        let with_gap = |gap| read(blocks("", gap, 2).replace('\n', end));
+        assert_eq!(frame_sizes(&with_gap("\n\n")), [2; 4], "{end:?}");
+        assert_eq!(with_gap("\n").notes(), [Note::BlocksInOneFrame(4)], "{end:?}");
+        assert_eq!(with_gap("").notes(), [], "{end:?}");
+    }
     for text in [blocks("# x y\n", "\n", 2), blocks("x y\n", "\n\n", 2)] {
         let data = read(text);
         assert_eq!((frame_sizes(&data), data.notes()), (vec![8], &[Note::BlocksInOneFrame(4)][..]));
@@ -149,6 +157,8 @@ fn a_foreign_format_is_named_with_a_way_to_convert_it() {
         (b"PAR1\x15\x04\x15", "Parquet", "read_parquet"),
         (b"\x89HDF\r\n\x1a\n\0\0\0\0", "HDF5", "h5py"),
         (b"[{\"x\":1,\"y\":2}]", "JSON", "read_json"),
+        (b"{\n  \"x\": [1, 2]\n}", "JSON", "read_json"),
+        (b"[[1, 2],\n [3, 4]]", "JSON", "read_json"),
         (b"# vtk DataFile Version 3.0\n", "VTK", "ParaView"),
         (data_file, "LAMMPS data file", "write_dump"),
     ] {

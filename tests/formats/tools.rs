@@ -23,9 +23,12 @@ fn a_table_whose_header_names_the_coordinates_opens_with_no_options() {
         ("pandas, with labels", ",0,1,label", "N,X,Y,7"),
         ("pandas, read and written again", ",Unnamed: 0,0,1", "N,N,X,Y"),
         ("pandas, between spaces", " x y", "N X Y"),
+        ("pandas, grouped", ",x,y\n,mean,mean\nparticle,,", "N,X,Y"),
+        ("pandas, with levels", ",pos,pos\n,x,y\nparticle,,", "N,X,Y"),
         ("polars", "column_0,column_1", "X,Y"),
         ("R's write.csv", r#""","x","y""#, r#""N",X,Y"#),
         ("R's write.csv, twice", r#""","X","x","y""#, r#""N",N,X,Y"#),
+        ("R's write.csv, twice, of some rows", r#""","X","x","y""#, r#""N",7N,X,Y"#),
         ("R's write.csv, of a matrix", r#""","V1","V2""#, r#""N",X,Y"#),
         ("R's write.table", r#""x" "y" "kind""#, r#""7N" X Y "a b""#),
         ("R's write.table, of a matrix", r#""V1" "V2""#, r#""N" X Y"#),
@@ -91,6 +94,20 @@ fn pandas_numbers_are_no_ball_wherever_they_recur() {
     for (header, row) in [("0,1,label", "X,Y,a"), ("cell,0,1", "a,X,Y")] {
         let data = read(table(header, row));
         assert_eq!((places(&data), data.notes()), (PLACES.into(), &[Note::IgnoredRows(1)][..]));
+    }
+}
+
+#[test]
+fn pandas_numbers_with_no_index_are_a_header_or_get_a_note() {
+    for (header, row) in [("0,1", "X,Y"), ("0,1,label", "X,Y,a")] {
+        assert_eq!(places(&read(table(header, row).repeat(2))), PLACES.repeat(2), "{header}");
+    }
+    for text in ["0,1\n5,7\n8,9\n", "0,1\n10,0.5\n20,0.25\n", "2 10\n5 7\n8 9\n"] {
+        let data = read(text);
+        assert_eq!((data.ball_count(0), data.notes()), (3, &[Note::FirstRowMayBeHeader][..]));
+    }
+    for text in ["x,y\n0,1\n5,7\n", "0,0\n5,7\n"] {
+        assert_eq!(read(text).notes(), [], "{text}");
     }
 }
 

@@ -138,15 +138,16 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Moves past line ends to the start of a row or the end of the text, and counts the `\n`s.
+    /// Moves past line ends to the start of a row or the end of the text, and counts them.
     #[inline]
     pub fn skip_line_ends(&mut self) -> u32 {
-        let mut count = 0;
+        let (start, mut feeds) = (self.at, 0);
         while let Some(&byte) = self.text.get(self.at).filter(|&&byte| has(LINE_ENDS, byte)) {
-            count += u32::from(byte == b'\n');
+            feeds += u32::from(byte == b'\n');
             self.at += 1;
         }
-        count
+        // `\r` counts only without `\n`: Python on Windows may end each line in `\r\r\n`.
+        if feeds > 0 { feeds } else { (self.at - start) as u32 }
     }
 }
 

@@ -72,7 +72,7 @@ impl<'a> DumpCutter<'a> {
                 let sample = Sample::new(atoms, Delimiter::Spaces);
                 let names = Names::new(items.names, Dialect::Lammps);
                 let roles = Roles::find(names, &sample, self.request).map_err(on_names)?;
-                Arc::new(Table::new(roles, Delimiter::Spaces, NumberStyle::PLAIN, Vec::new()))
+                Arc::new(Table::new(roles, Delimiter::Spaces, NumberStyle::PLAIN, Vec::new(), None))
             }
         };
         self.atoms = Some(Arc::new(Atoms::new(table, items.box_from_fractions).map_err(on_names)?));

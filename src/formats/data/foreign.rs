@@ -11,6 +11,8 @@ enum Sign {
     LineStart(&'static [u8]),
     /// A line that is no comment ends so.
     LineEnd(&'static [u8]),
+    /// It opens as JSON does, and goes on so: one line of JSON may be a table's title.
+    Json,
 }
 
 use Sign::*;
@@ -33,7 +35,7 @@ const FORMATS: [(&[Sign], &str, &str); 24] = [
     (&[At(0, b"PAR1\x15")], "a Parquet file", "convert it with pandas.read_parquet(FILE).to_csv('a.csv')"),
     (&[At(0, b"ARROW1\0")], "an Arrow or Feather file", "convert it with pandas.read_feather(FILE).to_csv('a.csv')"),
     (&[At(0, b"\x80\x02"), At(0, b"\x80\x03"), At(0, b"\x80\x04"), At(0, b"\x80\x05")], "a Python pickle", "load it in Python and save it with to_csv or numpy.save"),
-    (&[At(0, b"{\""), At(0, b"{\n"), At(0, b"{\r"), At(0, b"[{"), At(0, b"[["), At(0, b"[\n"), At(0, b"[\r")], "JSON", "convert it with pandas.read_json(FILE).to_csv('a.csv')"),
+    (&[Json], "JSON", "convert it with pandas.read_json(FILE).to_csv('a.csv')"),
     (&[At(0, b"\x89HDF")], "an HDF5 file, such as .h5ad", "read it with h5py or anndata, and save the positions with numpy.save"),
     (&[At(0, b"CDF\x01"), At(0, b"CDF\x02"), At(0, b"CDF\x05")], "a NetCDF file", "convert it with xarray.open_dataset(FILE).to_dataframe().to_csv('a.csv')"),
     (&[At(0, b"X\n\0\0"), At(0, b"RDX2\n"), At(0, b"RDX3\n")], "an R data file", "load it in R and save it with write.csv"),
@@ -54,6 +56,13 @@ impl Sign {
             At(offset, bytes) => head.get(offset..).is_some_and(|rest| rest.starts_with(bytes)),
             LineStart(bytes) => lines.iter().any(|line| line.starts_with(bytes)),
             LineEnd(bytes) => lines.iter().any(|line| line.trim_ascii_end().ends_with(bytes)),
+            Json => {
+                matches!(head, [b'{' | b'[', b'"' | b'{' | b'[' | b'\n' | b'\r', ..])
+                    && lines.get(1).is_none_or(|line| {
+                        matches!(line.trim_ascii_start(), [b'{' | b'[' | b'}' | b']', ..])
+                            || line.windows(2).any(|it| it == b"\":")
+                    })
+            }
         }
     }
 }

@@ -65,15 +65,19 @@ pub(super) fn read(
     let is_row = |row: &&[u8]| {
         fits(row, delimiter, width) && numbers_in(row, delimiter) >= 2 && !has_index(row, delimiter)
     };
-    let suits_gnuplot = header.is_none_or(|header| lines[header].commented)
-        && matches!(delimiter, Delimiter::Spaces | Delimiter::Tab);
+    let header_line = header.map(|header| lines[header]).filter(|line| !line.commented);
+    let suits_gnuplot =
+        header_line.is_none() && matches!(delimiter, Delimiter::Spaces | Delimiter::Tab);
+    let numbered_header = header_line.filter(|line| !has_no_numbers(&line)).map(|line| line.text);
+    let is_bare = header.is_none() && rows(&lines[..body]).next().is_none();
     Ok(Header {
         length: lines.get(body).map_or(lines[body.saturating_sub(1)].end, |line| line.offset),
         section: Section::Table {
             ignored_rows: rows(&lines[..body]).filter(is_row).count(),
+            first_row_may_be_header: is_bare && head.may_be_header(body, delimiter),
             gaps_part_frames: suits_gnuplot,
         },
-        table: Table::new(roles, delimiter, style, header_rows),
+        table: Table::new(roles, delimiter, style, header_rows, numbered_header),
     })
 }
 
@@ -124,15 +128,21 @@ impl Head<'_> {
         last.chain([first]).find_map(fitting)
     }
 
-    /// Passes over what may stand between a header and its rows: a count of them, or more names
-    /// and then units.
+    /// Passes over what may stand between a header and its rows: a count of them, more names and
+    /// then units, or the other levels of pandas' names.
     fn first_row(&self, body: usize, delimiter: Delimiter) -> usize {
         let below = &self.lines[body..];
         if below.first().is_some_and(|line| self.is_row_count(body, &text_of(line.text))) {
             return body + 1;
         }
         let is_wordy = |line: &&Line| !line.commented && numbers_in(line.text, delimiter) == 0;
-        let mut wordy = below.iter().take(MOST_HEADER_ROWS - 1).take_while(is_wordy);
-        body + wordy.position(|line| is_units(line.text, delimiter)).map_or(0, |units| units + 1)
+        let wordy = below.iter().take(MOST_HEADER_ROWS - 1).take_while(is_wordy);
+        // A level has no cell for the index, and the name of the index has a line to itself.
+        let is_level = |line: &&Line| {
+            has_index(self.lines[body - 1].text, delimiter)
+                && (has_index(line.text, delimiter) || cells_in(line.text, delimiter).len() == 1)
+        };
+        let units = wordy.clone().position(|line| is_units(line.text, delimiter));
+        body + units.map_or_else(|| wordy.take_while(is_level).count(), |units| units + 1)
     }
 }

@@ -110,16 +110,31 @@ impl Head<'_> {
         if numbered.len() < 2 || !numbered.iter().all(|&at| is_digits(&cells[at])) {
             return false;
         }
-        let sample = Sample::new(self.rows_after(index), delimiter);
-        let counts_up = numbered.iter().enumerate().all(|(nth, &at)| cells[at] == nth.to_string());
+        let sample = Sample::new(self.rows_after(index).filter(|&it| it != line.text), delimiter);
         let is_above_floats = numbered[..2].iter().all(|&at| sample.is_written_as_floats(at));
         let is_name = |&column: &usize| {
             Reading::of(cells[column].as_bytes()) == Reading::Text && !sample.holds_text(column)
         };
+        let counts_up = counts_up(numbered.iter().map(|&at| &cells[at]));
         if has_index(line.text, delimiter) {
             counts_up || is_above_floats || sample.counts_rows(0)
         } else {
             counts_up && (is_above_floats || named.iter().any(is_name))
         }
     }
+
+    /// Whether a first row could as well be pandas' header, or a count of the rows.
+    pub fn may_be_header(&self, index: usize, delimiter: Delimiter) -> bool {
+        let Some(line) = self.lines.get(index) else { return false };
+        let cells = cells_in(line.text, delimiter);
+        let is_count = self.is_whole_file
+            && cells.iter().all(|cell| is_digits(cell))
+            && cells.first().is_some_and(|cell| self.is_row_count(index, cell));
+        self.rows_after(index).next().is_some() && (is_count || counts_up(cells.iter()))
+    }
+}
+
+/// Whether `cells` are 0, 1, 2 and so on.
+fn counts_up<'a>(cells: impl Iterator<Item = &'a String>) -> bool {
+    cells.enumerate().all(|(nth, cell)| *cell == nth.to_string())
 }

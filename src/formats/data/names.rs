@@ -223,10 +223,14 @@ impl Search<'_> {
     }
 
     /// A copy of a column is no rival, as when pandas writes the index `frame` beside the column
-    /// `frame`. Nor are row numbers, which R calls `X`.
+    /// `frame`. Nor is the `X` that R makes of row names, unless a `Y` goes with it.
     fn only(&self, mut columns: Vec<usize>, option: &str) -> Result<Option<usize>, ReadError> {
-        if columns.len() > 1 && columns.iter().any(|&column| !self.sample.counts_rows(column)) {
-            columns.retain(|&column| !self.sample.counts_rows(column));
+        if let [first, _, ..] = columns[..]
+            && self.names.all[first].written == "X"
+            && !self.names.written().any(|name| name == "Y")
+            && !self.sample.holds_fractions(first)
+        {
+            columns.remove(0);
         }
         let Some(&first) = columns.first() else { return Ok(None) };
         let Some(&rival) = columns[1..].iter().find(|&&it| !self.sample.are_equal(first, it))

@@ -20,8 +20,10 @@ pub enum Note {
         /// What was wrong with the first.
         first: ReadError,
     },
-    /// This many lines look like rows, but are commented out or stand above the header.
+    /// This many lines look like rows, but are commented out, or are a header or stand above it.
     IgnoredRows(usize),
+    /// The first line is taken as a ball, although it may number the columns or count the rows.
+    FirstRowMayBeHeader,
     /// This many balls have no finite value to be coloured by, and are grey.
     MissingValues(usize),
     /// All rows are one frame, although this column may tell frames apart.
@@ -54,8 +56,12 @@ impl fmt::Display for Note {
                 write!(f, "bad rows left out: {count}; the first is in {first}")
             }
             Self::IgnoredRows(count) => {
-                write!(f, "rows left out because they are comments or above the header: {count}")
+                write!(f, "rows left out as comments, a header, or titles above it: {count}")
             }
+            Self::FirstRowMayBeHeader => f.write_str(
+                "the first line is taken as a ball; if it is a header such as pandas' `0,1`, or a \
+                 count of the rows, remove it",
+            ),
             Self::MissingValues(count) => {
                 write!(
                     f,

@@ -32,6 +32,7 @@ pub(super) enum Section {
     Table {
         /// How many lines above the first row look like rows.
         ignored_rows: usize,
+        first_row_may_be_header: bool,
         gaps_part_frames: bool,
     },
     /// A time step of a dump.

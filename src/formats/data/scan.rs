@@ -120,6 +120,8 @@ struct Scan {
     section: Section,
     section_rows: u64,
     gaps: Gaps,
+    /// In any section.
+    first_row_may_be_header: bool,
 }
 
 impl Scan {
@@ -134,6 +136,7 @@ impl Scan {
             section: Section::Array { rows_a_frame: None },
             section_rows: 0,
             gaps: Gaps::default(),
+            first_row_may_be_header: false,
         }
     }
 
@@ -142,7 +145,8 @@ impl Scan {
         (self.findings.open_end, self.findings.broken_end) = (false, None);
         let mut step = None;
         match section {
-            Section::Table { ignored_rows, gaps_part_frames } => {
+            Section::Table { ignored_rows, first_row_may_be_header, gaps_part_frames } => {
+                self.first_row_may_be_header |= first_row_may_be_header;
                 self.findings.commented_rows += ignored_rows;
                 self.gaps = Gaps::new(gaps_part_frames);
             }
@@ -313,7 +317,8 @@ impl Scan {
         let Findings { bad_rows: count, first_bad_row, commented_rows, .. } = self.findings;
         let on_bad_rows = first_bad_row.map(|first| Note::BadRows { count, first });
         let on_comments = (commented_rows > 0).then_some(Note::IgnoredRows(commented_rows));
-        let notes = [on_end, on_bad_rows, on_comments, on_sizes, on_gaps];
+        let on_start = self.first_row_may_be_header.then_some(Note::FirstRowMayBeHeader);
+        let notes = [on_start, on_end, on_bad_rows, on_comments, on_sizes, on_gaps];
         Ok(Scanned {
             roles: self.index.blocks[0].layout.roles().clone(),
             index: self.index,

@@ -85,6 +85,8 @@ pub(super) struct Table {
     tasks: Vec<Task>,
     /// The filled cells of each row of the header.
     header_rows: Vec<Vec<String>>,
+    /// A header such as pandas' `0,1`, which would pass for a row where it recurs.
+    numbered_header: Option<Vec<u8>>,
 }
 
 /// The row being read.
@@ -100,6 +102,7 @@ impl Table {
         delimiter: Delimiter,
         style: NumberStyle,
         mut header_rows: Vec<Vec<String>>,
+        numbered_header: Option<&[u8]>,
     ) -> Self {
         let task = |column| match roles.rule(column) {
             rule if roles.labels() == Some(column) => Task::Label(rule),
@@ -110,7 +113,8 @@ impl Table {
         };
         let tasks = (0..roles.names.len()).map(task).collect();
         header_rows.iter_mut().for_each(|row| row.retain(|cell| !cell.is_empty()));
-        Self { roles, delimiter, style, tasks, header_rows }
+        let numbered_header = numbered_header.map(Vec::from);
+        Self { roles, delimiter, style, tasks, header_rows, numbered_header }
     }
 
     /// `with_points` is `text` with its decimal marks as points.
@@ -130,10 +134,6 @@ impl Table {
                 Task::Skip => _ = cursor.cell(),
                 Task::RowName => {
                     let name = cursor.cell();
-                    // pandas' header `,0,1` would pass for a row.
-                    if name.is_empty() && self.is_header(&text[start..]) {
-                        return Err(Box::default());
-                    }
                     if TOTALS.iter().any(|total| name.eq_ignore_ascii_case(total.as_bytes())) {
                         return Err(self.bad_cell(
                             name,
@@ -285,6 +285,12 @@ impl Layout for Table {
                     cursor.at += line.len();
                     continue;
                 }
+            }
+            if let Some(header) = &self.numbered_header
+                && first_line(&text[start..]) == header
+            {
+                cursor.at += header.len();
+                continue;
             }
             if let Err(error) = self.read_row(&mut cursor, (text, &with_points), &mut row) {
                 let failed = first_line(&text[start..]);
