@@ -284,7 +284,8 @@ impl<R: Read> ColumnReader<R> {
     /// `count` records that are made of whole words.
     fn records<Record: Pod>(&mut self, count: usize) -> Result<Vec<Record>, SaveProblem> {
         let mut records = Vec::new();
-        records.try_reserve_exact(count).map_err(io::Error::from)?;
+        crate::refusable::refusable(|| records.try_reserve_exact(count))
+            .map_err(io::Error::from)?;
         while records.len() < count {
             let in_piece = (PIECE_BYTES / size_of::<Record>()).min(count - records.len());
             self.len = in_piece * size_of::<Record>() / VALUE_BYTES;
