@@ -1,7 +1,7 @@
 //! The one frame function, behind the window, the benchmark and every export.
 
-use super::canvas::CircleSets;
 use super::canvas::list::{Batch, Clip, Content, Draw, DrawList, Layer};
+use super::canvas::{Backdrop, CircleSets};
 use super::feed::Intake;
 use super::{App, Canvas, Options, Shell};
 use crate::Color;
@@ -17,6 +17,7 @@ pub(super) struct Painters {
     pub format: wgpu::TextureFormat,
     pub adapter_label: String,
     pub background: Color,
+    pub backdrop: Option<Backdrop>,
     pub list: DrawList,
     pub circles: CircleSets,
     pub ink: Ink,
@@ -52,6 +53,7 @@ impl Painters {
         Ok(Self {
             adapter_label: format!("{} · {}", info.name, info.backend),
             background: Color::NIGHT,
+            backdrop: None,
             list: DrawList::default(),
             circles: CircleSets::new(circles),
             atlas: Atlas::new(&gpu.device, ink.binder.clone()),
@@ -91,6 +93,7 @@ impl Painters {
         #[cfg(feature = "widgets")]
         canvas.finish_widgets();
         let (view, failure) = (canvas.view(), canvas.failure);
+        self.backdrop.take_if(|backdrop| !std::mem::take(&mut backdrop.is_wanted));
 
         let Gpu { device, queue, .. } = &self.gpu;
         // A lost device is the likelier cause of any other failure, so it is reported first.
@@ -118,8 +121,12 @@ impl Painters {
         target: &wgpu::TextureView,
         layers: &[Layer],
     ) {
-        let load = match layers.first() {
-            Some(Layer::Below) => clear_to(self.background, self.format),
+        let load = match (layers.first(), &self.backdrop) {
+            (Some(Layer::Below), Some(backdrop)) => {
+                backdrop.copy(&self.gpu, encoder, target);
+                wgpu::LoadOp::Load
+            }
+            (Some(Layer::Below), None) => clear_to(self.background, self.format),
             _ => wgpu::LoadOp::Load,
         };
         let mut pass = self.clock.render_pass(encoder, Pass::Show, target, load).forget_lifetime();

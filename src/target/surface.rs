@@ -45,20 +45,25 @@ pub(crate) async fn request_gpu(
 impl Surface {
     pub fn new(gpu: &Gpu, window: Arc<Window>, vsync: bool) -> Result<Self, GpuError> {
         let surface = create(gpu, &window)?;
-        let offered = surface.get_capabilities(&gpu.adapter).formats;
+        let offered = surface.get_capabilities(&gpu.adapter);
         // Blending must happen in gamma space, so plain formats come before sRGB ones.
         let plain = [TextureFormat::Bgra8Unorm, TextureFormat::Rgba8Unorm];
         let format = plain
             .into_iter()
             .chain(plain.map(|f| f.add_srgb_suffix()))
-            .find(|f| offered.contains(f));
+            .find(|f| offered.formats.contains(f));
         let (format, config) =
             format.zip(surface.get_default_config(&gpu.adapter, 1, 1)).ok_or_else(|| {
                 let cause = "it offers no 8-bit format for this window".into();
                 GpuError::Open { adapter: gpu.adapter.get_info().name, cause }
             })?;
         let present_mode = if vsync { PresentMode::Fifo } else { PresentMode::AutoNoVsync };
-        let config = wgpu::SurfaceConfiguration { format, present_mode, ..config };
+        // A backdrop is copied straight in. A real GPU gains nothing by that, and may lose compression.
+        let mut usage = config.usage;
+        if gpu.is_software() {
+            usage |= offered.usages & wgpu::TextureUsages::COPY_DST;
+        }
+        let config = wgpu::SurfaceConfiguration { format, present_mode, usage, ..config };
         Ok(Self { surface: Some(surface), window, config, stale: true, failures: 0 })
     }
 

@@ -1,6 +1,6 @@
 //! Images and their atlas.
 
-use crate::{BLUE, GREEN, RED, headless, image, paint, red_area, worst_difference};
+use crate::{BLUE, GREEN, RED, headless, headless_of, image, paint, red_area, worst_difference};
 use ballstorm::render::{Image, RenderError, Shape, Sprite};
 use ballstorm::{Color, Picture, UVec2, Vec2};
 use std::f32::consts::FRAC_PI_2;
@@ -78,4 +78,24 @@ fn a_picture_of_the_wrong_size_is_no_image() {
         let refusal = Image::new(Picture { size, pixels: vec![RED; pixels] }).unwrap_err();
         assert_eq!(refusal, RenderError::NotAnImage { size, pixels });
     }
+}
+
+#[test]
+fn a_backdrop_lies_under_everything_pixel_for_pixel_for_one_frame() {
+    let (mut headless, image) = (headless_of(4, 1, 2.0), image(3, &[RED, GREEN, BLUE]));
+    let mut first_row = |left: Option<f32>| {
+        let picture = paint(&mut headless, |canvas| {
+            canvas.shape(Shape::panel(Vec2::X, Vec2::ONE, 0.0, Color::WHITE));
+            if let Some(left) = left {
+                canvas.clipped(Vec2::ZERO, Vec2::new(3.0, 1.0), |canvas| {
+                    canvas.backdrop(&image, Vec2::X * left);
+                });
+            }
+        });
+        picture.pixels[..7].to_vec()
+    };
+    let (black, white) = (Color::BLACK, Color::WHITE);
+    assert_eq!(first_row(Some(-0.5)), [GREEN, BLUE, white, white, black, black, black]);
+    assert_eq!(first_row(Some(2.0)), [black, black, white, white, RED, GREEN, black]);
+    assert_eq!(first_row(None), [black, black, white, white, black, black, black]);
 }

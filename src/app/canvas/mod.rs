@@ -1,11 +1,13 @@
 //! What an app draws on.
 
+mod backdrop;
 mod circle_sets;
 mod circles;
 pub(super) mod list;
 pub(super) mod parts;
 mod text;
 
+pub(super) use backdrop::Backdrop;
 pub use circle_sets::CircleSet;
 pub(super) use circle_sets::CircleSets;
 pub use parts::{PANEL_COLOR, TEXT_COLOR};

@@ -26,6 +26,15 @@ impl Image {
         self.0.size
     }
 
+    pub(crate) fn picture(&self) -> &Picture {
+        &self.0
+    }
+
+    /// Whether one is a clone of the other.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// A sprite with its middle at `place`, one unit for each pixel.
     pub fn at(&self, place: Vec2) -> Sprite<'_> {
         Sprite {
