@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::net::TcpStream;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::task::Waker;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -94,6 +95,7 @@ impl Client {
         thread::spawn(move || {
             if converse(code, name, &to_send, &mailbox).is_err() {
                 mailbox.put(Err(Lost));
+                mailbox.ring();
             }
         });
         Self {
@@ -104,6 +106,11 @@ impl Client {
             seat: 0,
             prediction: None,
         }
+    }
+
+    /// Has `waker` called when the host says something new. Only the first one given is kept.
+    pub fn wake_on_news(&self, waker: &Waker) {
+        self.incoming.waker.get_or_init(|| waker.clone());
     }
 
     /// Takes in what the host has sent and moves the match on. Gives what has happened since the
@@ -197,6 +204,7 @@ fn converse(
         stream.and_then(|stream| Link::new(stream, TO_CLIENT_LIMIT)).map_err(|_| Lost)?;
     link.send(&Hello { version: VERSION, secret: code.secret(), name });
     let mut last_heartbeat = Instant::now();
+    let mut last_heard = Vec::new();
     loop {
         match to_send.recv_timeout(POLL) {
             Ok(message) => link.send(&message),
@@ -212,6 +220,10 @@ fn converse(
             let message = decode(&bytes).ok_or(Lost)?;
             let is_last = matches!(message, ToClient::Refused(_) | ToClient::Finished(_));
             mailbox.put(Ok((message, Instant::now())));
+            if bytes != last_heard {
+                last_heard = bytes;
+                mailbox.ring();
+            }
             if is_last {
                 return Ok(());
             }
@@ -221,11 +233,20 @@ fn converse(
 
 /// The newest arrivals that the window has not read.
 #[derive(Clone, Default)]
-struct Mailbox(Arc<Mutex<VecDeque<Arrival>>>);
+struct Mailbox {
+    unread: Arc<Mutex<VecDeque<Arrival>>>,
+    waker: Arc<OnceLock<Waker>>,
+}
 
 impl Mailbox {
+    fn ring(&self) {
+        if let Some(waker) = self.waker.get() {
+            waker.wake_by_ref();
+        }
+    }
+
     fn put(&self, arrival: Arrival) {
-        let mut unread = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut unread = self.unread.lock().unwrap_or_else(PoisonError::into_inner);
         if unread.len() == MOST_UNREAD {
             // Every message is whole, but frames make no sense without the lobby before them.
             let is_second_a_frame = matches!(unread[1], Ok((ToClient::Frame(_), _)));
@@ -235,6 +256,6 @@ impl Mailbox {
     }
 
     fn take(&self) -> Option<Arrival> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).pop_front()
+        self.unread.lock().unwrap_or_else(PoisonError::into_inner).pop_front()
     }
 }
