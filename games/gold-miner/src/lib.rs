@@ -5,5 +5,7 @@ mod name;
 pub mod net;
 pub mod rules;
 pub mod store;
+#[cfg(feature = "window")]
+pub mod window;
 
 pub use name::{Name, NameError};

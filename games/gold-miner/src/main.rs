@@ -91,6 +91,13 @@ fn main() -> ExitCode {
     }
 }
 
+#[cfg(feature = "window")]
+fn open_window(invitation: Option<(InviteCode, Option<Name>)>) -> Outcome {
+    use gold_miner::window::{self, Invitation};
+    window::run(invitation.map(|(code, name)| Invitation { code, name }))
+}
+
+#[cfg(not(feature = "window"))]
 fn open_window(_invitation: Option<(InviteCode, Option<Name>)>) -> Outcome {
     Err("this build has no window: use simulate, serve or join --bot".into())
 }
