@@ -82,7 +82,7 @@ impl GoldMiner {
         }
         let mut form = Form::new(ui, &self.art, &shell.view(), self.session.language());
         if let Some(fault) = &self.session.fault {
-            if show_fault(&mut form, fault) {
+            if show_fault(&mut form, fault, &mut self.session.settings.is_english) {
                 self.session.fault = None;
                 form.redraw();
             }
@@ -97,7 +97,7 @@ impl GoldMiner {
 }
 
 /// Returns whether the player has read it.
-fn show_fault(form: &mut Form, fault: &StoreError) -> bool {
+fn show_fault(form: &mut Form, fault: &StoreError, is_english: &mut bool) -> bool {
     form.veil();
     form.panel(FAULT_TITLE.get(form.language), 210.0, 680.0, |form| {
         form.paragraph(&fault.explain(form.language));
@@ -105,7 +105,10 @@ fn show_fault(form: &mut Form, fault: &StoreError) -> bool {
             "你可以接着玩，但在问题解决之前，进度不会保留。",
             "You can play on, but nothing is kept until this is put right.",
         ));
-        form.button(form.say("知道了", "OK")) || form.is_escaped()
+        // The player's choice of language may be in the very file that failed.
+        let [is_read, translates] = form.buttons(form.say(["知道了", "English"], ["OK", "中文"]));
+        *is_english ^= translates;
+        is_read || form.is_escaped()
     })
 }
 
