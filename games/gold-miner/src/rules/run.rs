@@ -121,8 +121,14 @@ impl Run {
 
     /// Whether a run that came from a file is safe to play.
     pub(crate) fn is_sound(&self) -> bool {
-        let is_broken_level = matches!(&self.stage, Stage::Level(game) if !game.is_sound());
-        (1..=Self::MAX_LEVEL).contains(&self.level) && !is_broken_level
+        let is_playable = match &self.stage {
+            Stage::Level(game) => {
+                game.is_sound() && game.miners.len() == 1 && game.goal().is_some()
+            }
+            Stage::Shop(_) => true,
+            Stage::Over(_) => false,
+        };
+        (1..=Self::MAX_LEVEL).contains(&self.level) && is_playable
     }
 
     fn offers(&self) -> Vec<Offer> {

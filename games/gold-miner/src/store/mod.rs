@@ -64,7 +64,14 @@ impl Store {
     /// Opens the store in `folder`, and makes both if need be.
     pub fn open(folder: &Path) -> Result<Self, StoreError> {
         let path = folder.join(FILE_NAME);
-        Ok(Self { connection: file::open(folder, &path)?, path })
+        let store = Self { connection: file::open(folder, &path)?, path };
+        // Damage within a value escapes SQLite's own check. If it showed only later, the player
+        // would go on saving to a file from which nothing can be continued.
+        for (text,) in store.rows::<(String,)>("SELECT run FROM saves", [])? {
+            store.read_run(&text)?;
+        }
+        store.leaderboard()?;
+        Ok(store)
     }
 
     /// A store that keeps nothing after it is dropped, to play on when the file cannot be used.
@@ -82,10 +89,7 @@ impl Store {
         let rows = self
             .rows("SELECT id, run FROM saves WHERE account IS ? ORDER BY id DESC", [player.id()])?;
         let read = |(id, text): (i64, String)| {
-            let run = serde_json::from_str(&text)
-                .ok()
-                .filter(Run::is_sound)
-                .ok_or_else(|| self.damaged())?;
+            let run = self.read_run(&text)?;
             Ok(Save { run: run.clone(), stored: Some(StoredRun { id: Some(id), run }) })
         };
         rows.into_iter().map(read).collect()
@@ -162,6 +166,10 @@ impl Store {
             database.execute("REPLACE INTO settings (key, value) VALUES (?, ?)", (key, json(value)))
         })?;
         Ok(())
+    }
+
+    fn read_run(&self, text: &str) -> Result<Run, StoreError> {
+        serde_json::from_str(text).ok().filter(Run::is_sound).ok_or_else(|| self.damaged())
     }
 
     fn rows<T>(&self, select: &str, parameters: impl Params) -> Result<Vec<T>, StoreError>

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use gold_miner::bot::{self, Bot};
 use gold_miner::rules::*;
@@ -156,11 +156,13 @@ fn save_for_ever(folder: &Path, seed: u64) -> ! {
     let store = Store::open(folder).unwrap();
     let mut save = Save::new(Run::new(Difficulty::ALL[seed as usize], seed));
     loop {
+        let start = Instant::now();
         store.save(&Player::Guest, &mut save).unwrap();
+        // A real copy leaves the file free. However slow the disk, the other must get its turn.
+        std::thread::sleep(start.elapsed().min(Duration::from_millis(200)));
+        // The kill follows a report, so it falls within the next save.
         println!("\nsaved {}", save.run.level);
         save.run.level += 1;
-        // A real copy leaves the file free now and then.
-        std::thread::sleep(Duration::from_millis(1));
     }
 }
 
@@ -216,13 +218,15 @@ fn a_damaged_or_newer_file_is_named_and_left_untouched() {
         changed("PRAGMA application_id = 0"),
         changed("UPDATE saves SET run = substr(run, 1, 99)"),
         changed("UPDATE saves SET run = json_set(run, '$.level', 0)"),
+        changed("UPDATE saves SET run = '' WHERE account IS NOT NULL"),
+        changed("UPDATE saves SET run = json_replace(run, '$.stage.level.mode', 'match')"),
+        changed("UPDATE scores SET money = -1"),
     ];
     let newer = changed("PRAGMA user_version = 99");
     for bytes in damaged.iter().chain([&newer]) {
         let folder = folder_with(bytes);
         let path = folder.path().join(FILE_NAME);
-        let error =
-            Store::open(folder.path()).and_then(|store| store.saves(&Player::Guest)).unwrap_err();
+        let error = Store::open(folder.path()).err().expect("the file is refused");
         assert!(error.to_string().contains(path.to_str().unwrap()));
         assert_eq!(fs::read(&path).unwrap(), *bytes);
         assert_eq!(
