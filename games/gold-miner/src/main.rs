@@ -43,7 +43,7 @@ enum Command {
     Serve {
         /// An IPv4 address of this machine, and a port or 0 for a free one [default: the local
         /// network's]
-        #[arg(long, value_name = "ADDRESS:PORT")]
+        #[arg(long, value_name = "ADDRESS:PORT", value_parser = parse_address)]
         listen: Option<SocketAddrV4>,
         /// The match starts when this many have joined: 2 or 3
         #[arg(long, value_name = "N", default_value_t = 3)]
@@ -74,7 +74,7 @@ fn main() -> ExitCode {
         None => open_window(None),
         Some(Command::Simulate { difficulty, level, seed }) => simulate(difficulty, level, seed),
         Some(Command::Serve { listen, players, bots, seconds }) => {
-            serve(Room { listen: listen.unwrap_or_else(choose_address), players, seconds }, bots)
+            serve(listen, players, bots, seconds)
         }
         Some(Command::Join { code, name, bot }) => match code.concat().parse::<InviteCode>() {
             Ok(code) if bot => join_as_bot(code, name),
@@ -115,22 +115,33 @@ fn simulate(difficulty: Difficulty, level: u32, seed: u64) -> Outcome {
     print(json!({ "won": won, "money": money, "goal": game.goal(), "things": things }))
 }
 
-fn choose_address() -> SocketAddrV4 {
-    let interfaces = net::interfaces();
-    for other in interfaces[1..].iter().filter(|other| !other.address.is_loopback()) {
-        eprintln!("To host on {} instead, pass --listen {}:0", other.name, other.address);
-    }
-    SocketAddrV4::new(interfaces[0].address, 0)
+fn parse_address(text: &str) -> Result<SocketAddrV4, &'static str> {
+    text.replacen("localhost:", "127.0.0.1:", 1).parse().map_err(
+        |_| "give an IPv4 address and a port, as in 192.168.1.20:0, where 0 picks a free one",
+    )
 }
 
-fn serve(room: Room, bots: usize) -> Outcome {
-    if bots > 0 && bots >= room.players {
+fn serve(listen: Option<SocketAddrV4>, players: usize, bots: usize, seconds: u32) -> Outcome {
+    if bots > 0 && bots >= players {
         return Err("--bots must be less than --players, to leave a seat for someone".into());
     }
-    let server = Server::start(room)?;
+    let likeliest = || SocketAddrV4::new(net::interfaces()[0].address, 0);
+    let server =
+        Server::start(Room { listen: listen.unwrap_or_else(likeliest), players, seconds })?;
     (0..bots).for_each(|_| server.add_bot());
     print(server.code())?;
-    eprintln!("Waiting for players on {}.", server.code().address);
+    let address = server.code().address;
+    eprintln!("Waiting for players on {address}.");
+    if address.ip().is_loopback() {
+        eprintln!("Only players on this machine can join.");
+    }
+    if listen.is_none_or(|listen| listen.ip().is_unspecified()) {
+        for other in net::interfaces() {
+            if other.address != *address.ip() && !other.address.is_loopback() {
+                eprintln!("To host on {} instead, pass --listen {}:0", other.name, other.address);
+            }
+        }
+    }
     eprintln!("The link is not encrypted: use it on a local network or a VPN.");
     print_ranking(&server.wait())
 }

@@ -211,7 +211,9 @@ fn converse(
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return Ok(()),
         }
-        if last_heartbeat.elapsed() >= HEARTBEAT {
+        // A host that hangs up with bytes unread resets the connection, and some systems then
+        // discard its refusal. So nothing follows the greeting until the host has answered.
+        if link.has_heard() && last_heartbeat.elapsed() >= HEARTBEAT {
             link.send(&ToServer::Heartbeat);
             last_heartbeat = Instant::now();
         }

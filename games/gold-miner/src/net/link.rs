@@ -24,6 +24,7 @@ pub(super) struct Link {
     inbox: Vec<u8>,
     outbox: Vec<u8>,
     last_heard: Instant,
+    has_heard: bool,
 }
 
 impl Link {
@@ -36,6 +37,7 @@ impl Link {
             inbox: Vec::new(),
             outbox: Vec::new(),
             last_heard: Instant::now(),
+            has_heard: false,
         })
     }
 
@@ -53,6 +55,11 @@ impl Link {
         !self.outbox.is_empty()
     }
 
+    /// Whether a whole message has ever come.
+    pub fn has_heard(&self) -> bool {
+        self.has_heard
+    }
+
     /// The next message's bytes, if all of them have come.
     pub fn receive(&mut self) -> Result<Option<Vec<u8>>, Lost> {
         self.flush();
@@ -65,7 +72,7 @@ impl Link {
                 return Err(Lost);
             }
             if self.fill_to(HEADER_BYTES + length)? {
-                self.last_heard = Instant::now();
+                (self.last_heard, self.has_heard) = (Instant::now(), true);
                 return Ok(Some(self.inbox.drain(..).skip(HEADER_BYTES).collect()));
             }
         }

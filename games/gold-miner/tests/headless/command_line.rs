@@ -58,7 +58,7 @@ fn simulate_prints_the_field_and_the_same_game_for_the_same_seed() {
 
 #[test]
 fn three_processes_finish_a_match_with_one_ranking() {
-    let mut server = start("serve --listen 127.0.0.1:0 --players 3 --seconds 10");
+    let mut server = start("serve --listen localhost:0 --players 3 --seconds 15");
     let mut lines = BufReader::new(server.stdout.take().unwrap()).lines().map(Result::unwrap);
     let code: InviteCode = lines.next().unwrap().parse().unwrap();
     let typed = [code.to_string(), code.grouped().to_lowercase(), code.grouped().replace('-', " ")];
@@ -88,6 +88,7 @@ fn bad_input_gets_a_message_that_names_the_cause() {
         ("serve --listen 127.0.0.1:0 --players 4".into(), "2 or 3 players"),
         ("serve --listen 127.0.0.1:0 --seconds 0".into(), "1 to 3600 seconds"),
         ("serve --listen 127.0.0.1:0 --bots 3".into(), "--bots"),
+        ("serve --listen 127.0.0.1".into(), "an IPv4 address and a port"),
         (format!("serve --listen {taken}"), "cannot listen on 127.0.0.1"),
         ("join ABC --bot".into(), "16 letters and digits"),
         ("join ABC? --bot".into(), "'?'"),

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use crate::net::link::{Link, Lost};
 use crate::net::message::{Hello, TO_CLIENT_LIMIT, ToServer, VERSION};
-use crate::net::{Client, Phase, Room, Server, TICK};
+use crate::net::{Client, HEARTBEAT, InviteCode, Phase, Room, SILENCE_LIMIT, Server, TICK};
 use crate::rules::Input;
 
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -51,9 +51,31 @@ fn another_version_is_told_so_whatever_else_its_greeting_holds() {
 fn nonsense_and_oversized_messages_end_the_connection() {
     let server = open(60);
     for nonsense in [&b"GET / HTTP/1.1\r\n\r\n"[..], &[0xff, 0xff], &[0, 0], &[3, 0, 1, 9, 9]] {
-        assert!(is_hung_up_on(connect(&server, nonsense)));
-        assert!(is_hung_up_on(connect(&server, &[&hello(&server, VERSION), nonsense].concat())));
+        for greeting in [Vec::new(), hello(&server, VERSION)] {
+            let start = Instant::now();
+            assert!(is_hung_up_on(connect(&server, &[&greeting, nonsense].concat())));
+            assert!(
+                start.elapsed() < SILENCE_LIMIT,
+                "only the silence after {nonsense:?} ended it"
+            );
+        }
     }
+}
+
+#[test]
+fn a_client_sends_only_its_greeting_until_the_host_answers() {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+    let address = SocketAddrV4::new(Ipv4Addr::LOCALHOST, listener.local_addr().unwrap().port());
+    let client = Client::join(InviteCode::new(address, 7), "early".parse().unwrap());
+    let (mut stream, _) = listener.accept().unwrap();
+    thread::sleep(HEARTBEAT * 2);
+    drop(client);
+    let mut heard = Vec::new();
+    stream.read_to_end(&mut heard).unwrap();
+    assert_eq!(
+        heard,
+        framed(&Hello { version: VERSION, secret: 7, name: "early".parse().unwrap() })
+    );
 }
 
 #[test]
