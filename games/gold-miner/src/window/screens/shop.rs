@@ -18,7 +18,8 @@ use crate::window::wording::{self, dollars};
 
 const SHELF: Rect = area(40.0, 226.0, 870.0, 332.0);
 const BUBBLE: Rect = area(600.0, 104.0, 500.0, 88.0);
-const NEXT_LEVEL: Rect = area(920.0, 622.0, 320.0, 64.0);
+/// It reaches under the shelf, so that Up leads from it to an offer.
+const NEXT_LEVEL: Rect = area(700.0, 622.0, 540.0, 64.0);
 const LEAVE: Rect = area(40.0, 622.0, 280.0, 64.0);
 
 pub struct ShopScreen {
