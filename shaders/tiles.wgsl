@@ -5,9 +5,13 @@
 const TILE = 4;
 // A longer list or a larger ball would keep one thread busy for too long. Mesa's software driver
 // ends a thread's loops after 65,535 turns in all, and sorting this many takes up to 57,000.
-const LONGEST_LIST = 3072u;
+const LONGEST_SORTED_LIST = 3072u;
+// Sums need no order, and take at most two turns a ball.
+const LONGEST_SUMMED_LIST = 30000u;
 const MOST_TILES_A_BALL = 4096;
 const SHORT_LIST = 20u;
+// `MOST_QUADS_A_DRAW` in quads.rs.
+const MOST_QUADS_A_DRAW = 65536u;
 
 struct Tile {
     start: u32,
@@ -30,10 +34,13 @@ struct Bins {
     tiles: array<Tile>,
 }
 
-// Indirect arguments. After an overflow only the second does anything, and otherwise the first.
+// Indirect arguments. After an overflow only the draws do anything, and otherwise only `paint`.
 struct Orders {
     paint: vec4<u32>,
-    draw_quads: vec4<u32>,
+    // All survivors; or, if nothing was culled, each full batch of balls, and then the rest.
+    draw_survivors: vec4<u32>,
+    draw_batch: vec4<u32>,
+    draw_rest: vec4<u32>,
 }
 
 // In x, whether only the survivors of culling are painted.
@@ -136,7 +143,8 @@ fn reserve(@builtin(global_invocation_id) id: vec3<u32>) {
     let start = atomicAdd(&bins.used, length);
     bins.tiles[index_of(tile)].start = start;
     atomicStore(&bins.tiles[index_of(tile)].end, start);
-    if length > LONGEST_LIST || start + length > arrayLength(&lists) {
+    let longest = select(LONGEST_SUMMED_LIST, LONGEST_SORTED_LIST, scene.blending == OVER);
+    if length > longest || start + length > arrayLength(&lists) {
         atomicStore(&bins.overflowed, 1u);
     }
     let long = length > SHORT_LIST;
@@ -151,7 +159,12 @@ fn busy_count() -> u32 {
 @compute @workgroup_size(1)
 fn decide() {
     let quads = atomicLoad(&bins.overflowed);
-    orders = Orders(spread_dispatch((1u - quads) * busy_count()), vec4(4u, quads * ball_count(), 0u, 0u));
+    orders = Orders(
+        spread_dispatch((1u - quads) * busy_count()),
+        vec4(4u, quads * ball_count(), 0u, 0u),
+        vec4(4u, quads * MOST_QUADS_A_DRAW, 0u, 0u),
+        vec4(4u, quads * (ball_count() % MOST_QUADS_A_DRAW), 0u, 0u),
+    );
     bins.any_page_overflowed |= quads;
     bins.filling = 1u;
 }
@@ -215,7 +228,8 @@ fn paint(@builtin(global_invocation_id) id: vec3<u32>) {
     let tile = vec2<i32>(vec2(place & 0xffffu, place >> 16u));
     let start = bins.tiles[index_of(tile)].start;
     var length = atomicLoad(&bins.tiles[index_of(tile)].end) - start;
-    for (var node = length / 2u; node > 0u; node--) {
+    let sorts = scene.blending == OVER;
+    for (var node = select(0u, length / 2u, sorts); node > 0u; node--) {
         sift_down(start, length, node - 1u, lists[start + node - 1u]);
     }
 
@@ -226,7 +240,7 @@ fn paint(@builtin(global_invocation_id) id: vec3<u32>) {
     var row3 = mat4x4<f32>();
     let corner = tile * TILE;
     loop {
-        let ball = lists[start];
+        let ball = lists[start + select(length - 1u, 0u, sorts)];
         let color = color_at(ball);
         let shape = shape_at(ball, color.a);
         let offset = vec2<f32>(corner) + 0.5 - shape.center;
@@ -236,7 +250,7 @@ fn paint(@builtin(global_invocation_id) id: vec3<u32>) {
         row3 = under(row3, shape, color.rgb, offset + vec2(0.0, 3.0));
         let least = min(min(least_alpha(row0), least_alpha(row1)), min(least_alpha(row2), least_alpha(row3)));
         length = select(length - 1u, 0u, hiding() * least > 1.0 - OPAQUE_BELOW);
-        if length > 0u {
+        if sorts && length > 0u {
             sift_down(start, length, 0u, lists[start + length]);
         }
         continuing {

@@ -68,7 +68,7 @@ impl<T: Ticking> Traveller<T> {
                 break;
             }
         }
-        self.feed.tick_time = started.elapsed().checked_div(done).or(self.feed.tick_time);
+        self.feed.time_ticks(done, started.elapsed());
     }
 }
 

@@ -351,7 +351,13 @@ impl CircleRenderer {
             cpu: cpu_can_read && self.sieves(),
         };
         let (rasteriser, pixels) = (self.programs.rasteriser, scene.target_px.element_product());
-        Conditions { allowed, rasteriser, blending: scene.blending(), pixels }
+        Conditions {
+            allowed,
+            rasteriser,
+            blending: scene.blending(),
+            pixels,
+            page_len: self.store.pages.page_len,
+        }
     }
 
     /// The first error that the device has reported: of this frame, or in a browser of an earlier one.

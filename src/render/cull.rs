@@ -18,7 +18,7 @@
 use super::pages::Page;
 use super::pass_clock::{Pass, PassClock};
 use super::pipeline::{self, CachedBuffer, READ, WRITE, dispatch, dispatch_as_ordered, wgsl};
-use super::plan::{MOST_ROUNDS, Schedule};
+use super::plan::{Closing, MOST_ROUNDS, Schedule};
 use super::readback::Readback;
 use bytemuck::{Pod, Zeroable};
 use glam::UVec2;
@@ -185,7 +185,7 @@ impl Screen {
 #[derive(Default)]
 pub(super) struct Culler {
     rounds: Vec<Round>,
-    deepen: bool,
+    closing: Closing,
     screen: Option<Screen>,
     pub survivors: Vec<Survivors>,
     survivor_count: Readback<usize>,
@@ -244,7 +244,7 @@ impl Culler {
             self.survivors.push(Survivors::new(device, programs, page.capacity));
         }
         self.lay_out_rounds(pages, schedule);
-        self.deepen = schedule.deepen;
+        self.closing = schedule.closing;
         self.screen.take_if(|screen| screen.size_px != size_px);
         let screen = self.screen.get_or_insert_with(|| Screen::new(device, programs, size_px));
         screen.rounds.set(queue, &self.rounds);
@@ -260,8 +260,9 @@ impl Culler {
         pages: &[Page],
     ) {
         let Some(screen) = &self.screen else { return };
+        let deepens = self.closing == Closing::AllInk;
         let tallies = self.survivors.iter().map(|page| &page.tally);
-        for buffer in tallies.chain([&screen.mask]).chain(self.deepen.then_some(&screen.depth)) {
+        for buffer in tallies.chain([&screen.mask]).chain(deepens.then_some(&screen.depth)) {
             encoder.clear_buffer(buffer, 0, None);
         }
 
@@ -278,10 +279,10 @@ impl Culler {
             pass.set_bind_group(3, &screen.group, &offset);
             let by_ball = (2 * ORDER * round.number as usize) as u64;
             dispatch_as_ordered(&mut pass, &programs.test, &screen.sizes, by_ball);
-            if nth + 1 < self.rounds.len() {
+            if nth + 1 < self.rounds.len() && self.closing != Closing::Nothing {
                 let by_rows = by_ball + ORDER as u64;
                 dispatch_as_ordered(&mut pass, &programs.close_bodies, &screen.sizes, by_rows);
-                if self.deepen {
+                if deepens {
                     dispatch_as_ordered(&mut pass, &programs.deepen, &screen.sizes, by_rows);
                 }
                 dispatch(&mut pass, &programs.shrink_blocks, blocks(screen.size_px));

@@ -111,7 +111,7 @@ impl GpuPainter {
             }
             pass.set_pipeline(self.quads().into_layer.get(self.blending));
             pass.set_bind_group(0, &self.scene_group, &[]);
-            quads::draw(&mut pass, page, survivors, self.tiler().map(Tiler::draw_quads));
+            quads::draw(&mut pass, page, survivors, self.tiler().map(Tiler::orders));
         }
         self.tiler().inspect(|tiler| tiler.end_frame(device, encoder));
     }

@@ -54,6 +54,6 @@ fn storage_buffers_have_the_heads_that_are_allocated() {
     assert_eq!(members(tiles::SOURCE, "Bins")[1].1, tiles::BINS_KEPT);
     assert_eq!(members(tiles::SOURCE, "Bins")[5], ("tiles".into(), tiles::BINS_HEAD));
     assert_eq!(members(tiles::SOURCE, "Tile")[2], ("busy".into(), tiles::TILE_BYTES - 4));
-    let orders = offsets!(tiles::Orders: paint, draw_quads);
+    let orders = offsets!(tiles::Orders: paint, draw_survivors, draw_batch, draw_rest);
     assert_eq!(members(tiles::SOURCE, "Orders"), orders);
 }

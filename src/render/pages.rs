@@ -43,7 +43,7 @@ struct Parcel {
 
 pub(super) struct Pages {
     pub list: Vec<Page>,
-    page_len: usize,
+    pub page_len: usize,
     staging: Staging,
     parcels: Vec<Parcel>,
 }

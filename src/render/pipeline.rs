@@ -225,13 +225,6 @@ pub(super) const fn instances<T>(
     })
 }
 
-/// Where the GPU has written a draw's arguments.
-#[derive(Clone, Copy)]
-pub(super) struct Indirect<'a> {
-    pub buffer: &'a wgpu::Buffer,
-    pub offset: u64,
-}
-
 /// A small buffer that is written only when its contents change, as each write allocates.
 pub(super) struct CachedBuffer {
     pub buffer: wgpu::Buffer,

@@ -2,10 +2,12 @@
 
 use super::cull::Survivors;
 use super::layer::Blended;
-use super::pages::Page;
-use super::pipeline::{Indirect, PassFormat, Strip, instances, wgsl};
+use super::pages::{ITEM_BYTES, Page};
+use super::pipeline::{PassFormat, Strip, instances, wgsl};
 use super::source::Appearance;
+use super::tiles::Orders;
 use glam::Vec2;
+use std::mem::offset_of;
 
 pub(super) const SOURCE: &str = wgsl!("blending", "ball", "page", "quads");
 
@@ -66,26 +68,33 @@ impl Quads {
     }
 }
 
-/// Draws one page with the pipeline that is set. `order`, if given, overrides how many.
+/// Draws one page with the pipeline that is set: if the tiles' `orders` are given, as they say.
 pub(super) fn draw(
     pass: &mut wgpu::RenderPass<'_>,
     page: &Page,
     survivors: Option<&Survivors>,
-    order: Option<Indirect>,
+    orders: Option<&wgpu::Buffer>,
 ) {
     if let Some(survivors) = survivors {
         pass.set_bind_group(1, page.group.as_ref(), &[]);
         pass.set_bind_group(2, &survivors.as_result, &[]);
-    } else {
-        for (slot, stream) in (0..).zip(page.streams()) {
-            pass.set_vertex_buffer(slot, stream.slice(..));
-        }
-    }
-    let all_survivors = survivors.map(|it| Indirect { buffer: &it.tally, offset: 0 });
-    if let Some(Indirect { buffer, offset }) = order.or(all_survivors) {
-        return pass.draw_indirect(buffer, offset);
+        return match orders {
+            Some(orders) => pass.draw_indirect(orders, offset_of!(Orders, draw_survivors) as u64),
+            None => pass.draw_indirect(&survivors.tally, 0),
+        };
     }
     for first in (0..page.len).step_by(MOST_QUADS_A_DRAW) {
-        pass.draw(0..4, first as u32..page.len.min(first + MOST_QUADS_A_DRAW) as u32);
+        for (slot, stream) in (0..).zip(page.streams()) {
+            pass.set_vertex_buffer(slot, stream.slice((first * ITEM_BYTES) as u64..));
+        }
+        let count = MOST_QUADS_A_DRAW.min(page.len - first);
+        let order = match count {
+            MOST_QUADS_A_DRAW => offset_of!(Orders, draw_batch),
+            _ => offset_of!(Orders, draw_rest),
+        };
+        match orders {
+            Some(orders) => pass.draw_indirect(orders, order as u64),
+            None => pass.draw(0..4, 0..count as u32),
+        }
     }
 }

@@ -128,7 +128,7 @@ impl<'a> Circles<'a> {
 
     /// Like [`blended`](Self::blended), but from the positions of an earlier tick that the renderer
     /// already holds, so you need not keep them. Frames between ticks then send only
-    /// [`Update::Progressed`]. It has no effect on [`Update::InView`].
+    /// [`Update::Progressed`]. An [`Update::InView`] that is sieved ignores it.
     pub fn at(self, moment: Moment) -> Self {
         Self { moment: Some(moment), ..self }
     }

@@ -9,7 +9,7 @@ use super::cull::{CullPrograms, Survivors, TALLY_DISPATCH};
 use super::layer::{Compositor, Layer};
 use super::pages::Page;
 use super::pass_clock::{Pass, PassClock};
-use super::pipeline::{self, CachedBuffer, Indirect, UNIFORM, WRITE, dispatch, new_capacity, wgsl};
+use super::pipeline::{self, CachedBuffer, UNIFORM, WRITE, dispatch, new_capacity, wgsl};
 use super::readback::Readback;
 use std::mem::offset_of;
 use wgpu::{BufferUsages, TextureUsages};
@@ -31,7 +31,9 @@ const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 #[repr(C)]
 pub(super) struct Orders {
     pub paint: [u32; 4],
-    pub draw_quads: [u32; 4],
+    pub draw_survivors: [u32; 4],
+    pub draw_batch: [u32; 4],
+    pub draw_rest: [u32; 4],
 }
 
 pub(super) struct TilePrograms {
@@ -178,9 +180,9 @@ impl Tiler {
         pipeline::dispatch_as_ordered(&mut pass, &programs.paint, &self.orders, paint);
     }
 
-    /// A draw of all the latest page's quads if its tiles overflowed, and else of none.
-    pub fn draw_quads(&self) -> Indirect<'_> {
-        Indirect { buffer: &self.orders, offset: offset_of!(Orders, draw_quads) as u64 }
+    /// Its draws are of the latest page's quads if its tiles overflowed, and else of none.
+    pub fn orders(&self) -> &wgpu::Buffer {
+        &self.orders
     }
 
     pub fn end_frame(&self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder) {

@@ -1,6 +1,6 @@
 //! Coverage and light that add up.
 
-use crate::paths::Path;
+use crate::paths::{Path, SMALL_PAGES};
 use crate::{Easel, gpu_with, scatter};
 use ballstorm::render::{Blending, Method, Style, View};
 use ballstorm::wgpu::Limits;
@@ -90,5 +90,31 @@ fn light_adds_to_the_background_and_to_other_light() {
             Easel { style: Style { blending: Blending::Light, ..Style::FLAT }, ..path.easel() };
         let picture = path.draw(&mut easel, &View::new(SIZE, 1.0), &lamps);
         assert_eq!(picture.pixel(9, 9), Color::rgb(255, 88, 28), "{path:?}");
+    }
+}
+
+#[test]
+fn light_from_one_page_hides_none_from_another() {
+    let mut circles = vec![Circle::new(-500.0, 9.0, 5.0, Color::WHITE); 300_000];
+    circles[0] = Circle::new(9.0, 9.0, 5.0, Color::rgb(255, 0, 0));
+    circles[299_999] = Circle::new(9.0, 9.0, 9.0, Color::rgb(0, 255, 0));
+    let style = Style { blending: Blending::Light, ..Style::FLAT };
+    let mut easel =
+        Easel { style, background: Color::BLACK, ..Path::Hardware.easel_on(&SMALL_PAGES) };
+    let picture = Path::Hardware.draw(&mut easel, &View::new(SIZE, 1.0), &circles);
+    assert_eq!((picture.pixel(9, 9), easel.renderer.stats().drawn), (Color::rgb(255, 255, 0), 2));
+}
+
+#[test]
+fn a_pile_keeps_its_brightness_with_hundreds_of_balls_in_a_pixel() {
+    let (view, radius) = (View::new(UVec2::splat(24), 1.0), 0.02);
+    let count = (0.5 * 28.0 * 28.0 / (std::f32::consts::PI * radius * radius)) as usize;
+    let mut circles = scatter(2, count, Vec2::splat(-2.0), Vec2::splat(26.0), radius..=radius);
+    circles.iter_mut().for_each(|circle| circle.color = Color::WHITE);
+    let no_compute = Path::Hardware.easel_on(&gpu_with(Limits::downlevel_webgl2_defaults()));
+    for (path, easel) in [(Path::Hardware, Path::Hardware.easel()), (Path::Sieved, no_compute)] {
+        let mut easel = Easel { style: COVERAGE, background: Color::BLACK, ..easel };
+        let brightness = mean(&path.draw(&mut easel, &view, &circles)).x;
+        assert!((brightness - 0.5).abs() < 0.01, "{brightness}, {:?}", easel.renderer.stats());
     }
 }

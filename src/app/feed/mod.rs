@@ -7,8 +7,9 @@
 //! | `Copied` | All else | | Copies the state |
 //!
 //! On the last two the renderer holds all circles, and blends ticks from the positions that it was
-//! sent before. A sieved picture holds for one view only, so slow ticks never take that route: the
-//! camera must keep working while their state is away.
+//! sent before. A sieved picture holds for one view only, so a pause, and ticks that are known to be
+//! slow, take another route. If the state is away for longer than foreseen, in a first slow tick or
+//! a slow change, the picture stays as it is until the state is back.
 
 use super::{Shell, Ticking};
 use crate::render::staging::{StagedPositions, Staging};
@@ -17,6 +18,7 @@ use glam::Vec2;
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
+use web_time::Instant;
 
 /// A circle that crosses this share of the view in one tick has jumped, and is not blended.
 const JUMP: f32 = 0.25;
@@ -26,6 +28,8 @@ const TOO_MANY_TO_BLEND: u32 = 3;
 const MANY: usize = 1 << 18;
 /// A sieved picture may lag the camera by one tick, so by at most about this long.
 const LONGEST_SIEVED_TICK: Duration = Duration::from_millis(100);
+/// The route is taken up only below this, so that ticks near the limit do not switch it back and forth.
+const LONGEST_TICK_TO_START_SIEVING: Duration = Duration::from_millis(50);
 
 /// What a runner's renderer can take.
 pub(super) struct Intake {
@@ -70,6 +74,8 @@ pub(super) struct Feed {
     /// Counts all ticks.
     tick: u64,
     pub tick_time: Option<Duration>,
+    /// Of the running ticks. It is the route's cost, and not theirs.
+    remembering_time: Duration,
     /// Whether the running ticks are to be blended, if all of them are run.
     wants_glide: bool,
     /// Whether frames show the way to the latest tick, and not its end.
@@ -97,8 +103,13 @@ impl Feed {
 
     fn choose_route(&self, count: usize, shell: &Shell) -> Route {
         let Some(intake) = &shell.intake else { return Route::Copied };
-        let is_quick = self.tick_time.is_some_and(|time| time <= LONGEST_SIEVED_TICK);
-        let copying_will_do = intake.keeps_in_memory && count < MANY;
+        let longest = match self.route {
+            Route::Sieved => LONGEST_SIEVED_TICK,
+            _ => LONGEST_TICK_TO_START_SIEVING,
+        };
+        let is_quick = self.tick_time.is_some_and(|time| time <= longest);
+        let is_at_rest = shell.paused && shell.is_watched();
+        let copying_will_do = intake.keeps_in_memory && (count < MANY || is_at_rest);
         if intake.sieves && !copying_will_do && (is_quick || !shell.is_watched()) {
             Route::Sieved
         } else if !intake.keeps_in_memory && count >= MANY {
@@ -141,7 +152,9 @@ impl Feed {
         self.glides = self.wants_glide;
         match &self.route {
             Route::Sieved if self.glides => {
+                let started = Instant::now();
                 self.remember_positions(state);
+                self.remembering_time = started.elapsed();
                 state.tick();
             }
             Route::Staged => {
@@ -154,6 +167,12 @@ impl Feed {
             }
             Route::Sieved | Route::Copied => state.tick(),
         }
+    }
+
+    /// Notes that `ticks` ticks have taken this long.
+    pub fn time_ticks(&mut self, ticks: u32, time: Duration) {
+        let own_time = time.saturating_sub(std::mem::take(&mut self.remembering_time));
+        self.tick_time = own_time.checked_div(ticks).or(self.tick_time);
     }
 
     fn remember_positions(&mut self, state: &impl Ticking) {

@@ -73,4 +73,12 @@ fn panning_during_a_slow_tick_shows_no_hole() {
     let followed = window.picture(&mut ticker).unwrap();
     assert!(!has_hole(&followed) && followed.pixel(50, 50) == Color::WHITE);
     end_tick.send(()).unwrap();
+
+    // After a quick tick too, a pause hands over all circles, as a slow change may follow.
+    ticker.wait();
+    end_tick.send(()).unwrap();
+    window.tick(&mut ticker, 1);
+    ticker.wait();
+    window.picture(&mut ticker).unwrap();
+    assert_eq!(window.stats().uploaded_bytes, 16 * MANY);
 }

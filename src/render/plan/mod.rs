@@ -1,7 +1,8 @@
 //! Chooses how to draw a frame. Every choice gives the same picture, so only cost decides.
 
 use super::Blending;
-use super::crowd::Crowd;
+use super::crowd::{Crowd, SAMPLES};
+use super::tiles::TILE;
 
 /// The ways in which a [`CircleRenderer`](super::CircleRenderer) may draw. All give the same picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,8 +37,18 @@ pub(super) struct Schedule {
     pub growth: f32,
     /// Threads that share one ball's rows.
     pub lanes: u32,
-    /// Whether glow and edges count toward closing a pixel, and not only opaque bodies.
-    pub deepen: bool,
+    pub closing: Closing,
+}
+
+/// What closes a pixel, so that balls behind it are dropped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Closing {
+    /// Only balls off screen are dropped.
+    #[default]
+    Nothing,
+    OpaqueBodies,
+    /// Glow, edges and translucent bodies too.
+    AllInk,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -77,12 +88,23 @@ pub(super) struct Conditions {
     pub rasteriser: Rasteriser,
     pub blending: Blending,
     pub pixels: f32,
+    /// The most balls that a page holds.
+    pub page_len: usize,
 }
 
 /// `MOST_ROUNDS` in cull.wgsl.
 pub(super) const MOST_ROUNDS: usize = 1024;
 /// A wider quad would be past `MOST_TILES_A_BALL` in tiles.wgsl.
 const WIDEST_TILED: f32 = 240.0;
+/// `LONGEST_SORTED_LIST` and `LONGEST_SUMMED_LIST` there.
+const LONGEST_SORTED_LIST: f32 = 3072.0;
+const LONGEST_SUMMED_LIST: f32 = 30_000.0;
+/// The sample may overstate the longest list by this much.
+const LIST_DOUBT: f32 = 2.0;
+/// The tiles' lists take at most half a gigabyte.
+const MOST_ENTRIES: f32 = (1 << 27) as f32;
+/// Sums of more layers than this lose brightness in 16 bits.
+const MOST_16_BIT_SUMS: f32 = 100.0;
 /// Past 8K, a layer or the CPU's sums would take more than half a gigabyte.
 const MOST_LAYER_PIXELS: f32 = 7680.0 * 4320.0;
 
@@ -179,28 +201,34 @@ impl Schedule {
             let rounds = (affordable_rounds as usize).min(MOST_ROUNDS);
             let repays =
                 rounds >= ORDERED_ROUNDS_TO_REPAY && crowd.body_depth > ORDERED_DEPTH_TO_REPAY;
-            let deepen = crowd.translucent || crowd.is_small();
+            let all_ink = crowd.translucent || crowd.is_small();
+            let closing = if all_ink { Closing::AllInk } else { Closing::OpaqueBodies };
             let schedule =
-                || Self { first_round: count.div_ceil(rounds), growth: 1.0, lanes, deepen };
+                || Self { first_round: count.div_ceil(rounds), growth: 1.0, lanes, closing };
             return repays.then(schedule);
         }
         let first_round = crowd.front_balls(count, FIRST_ROUND_DEPTH).max(SHORTEST_ROUND);
         let growth = if crowd.is_small() { SMALL_BALL_GROWTH } else { tuning.growth };
         let repays = affordable_rounds > ROUNDS_TO_REPAY && crowd.body_depth > DEPTH_TO_REPAY;
-        repays.then_some(Self { first_round, growth, lanes, deepen: true })
+        repays.then_some(Self { first_round, growth, lanes, closing: Closing::AllInk })
     }
 
     /// One round, which removes only the balls off screen, if that is most of many.
     fn for_off_screen(count: usize, crowd: &Crowd, tuning: &Tuning) -> Option<Self> {
         let off_screen = count as f32 - crowd.on_screen;
         let repays = off_screen > crowd.on_screen && off_screen * tuning.quad > tuning.round;
-        repays.then_some(Self { first_round: count, growth: 1.0, lanes: 1, deepen: false })
+        repays.then_some(Self {
+            first_round: count,
+            growth: 1.0,
+            lanes: 1,
+            closing: Closing::Nothing,
+        })
     }
 }
 
 impl Plan {
     pub fn choose(count: usize, crowd: &Crowd, conditions: Conditions) -> Self {
-        let Conditions { allowed, rasteriser, blending, pixels } = conditions;
+        let Conditions { allowed, rasteriser, blending, pixels, page_len } = conditions;
         let tuning = Tuning::of(rasteriser);
         let hides = blending == Blending::Over;
         let layer_fits = pixels <= MOST_LAYER_PIXELS;
@@ -209,17 +237,23 @@ impl Plan {
         let needs_layer =
             !hides || !allowed.direct || (crowd.peak_layers > most_layers && layer_fits);
 
+        // Zoomed in so far that no sample shows, thousands of huge balls still may.
+        let may_hide_unseen = hides && crowd.on_screen == 0.0 && count > SAMPLES;
         let plain_cost = crowd.fragments + tuning.quad * count as f32;
         let cpu_pays = match rasteriser {
             Rasteriser::Software => needs_layer || plain_cost > tuning.cpu_pixel * crowd.area_px,
-            // Against hardware, the CPU wins only by what it drops.
+            // Against hardware, the CPU wins only by what it drops, or by its precision.
+            Rasteriser::Hardware if !hides => crowd.peak_layers > MOST_16_BIT_SUMS,
             Rasteriser::Hardware => {
                 let mostly_hidden = hides && !crowd.ordered && crowd.body_depth > DEPTH_TO_REPAY;
-                mostly_hidden && plain_cost > tuning.cpu_pixel * pixels
+                may_hide_unseen || (mostly_hidden && plain_cost > tuning.cpu_pixel * pixels)
             }
         };
         if allowed.cpu && layer_fits && cpu_pays {
             return Self::Cpu;
+        }
+        if may_hide_unseen && allowed.cull {
+            return Self::for_unseen(conditions);
         }
 
         let hidden = Schedule::for_hidden(count, crowd, &tuning).filter(|_| allowed.cull && hides);
@@ -239,9 +273,19 @@ impl Plan {
             (Painter::Direct, setup_cost + fragments)
         };
         let tiles_cost = tuning.tiled_fragment * fragments + tuning.tiled_pixel * pixels;
-        let painter = if allowed.tiles && crowd.widest_px < WIDEST_TILED && tiles_cost < quads_cost
-        {
-            Painter::Tiles { entries: (LIST_SLACK * share_left * crowd.tile_entries) as usize }
+        // Each page has the lists to itself. What culling leaves, or a view of an ordered crowd
+        // shows, may all be in one.
+        let is_even = hidden.is_none() && !crowd.ordered;
+        let page_share = if is_even { (page_len as f32 / count as f32).min(1.0) } else { 1.0 };
+        let entries = LIST_SLACK * page_share * share_left * crowd.tile_entries;
+        let entries_a_layer = crowd.tile_entries * (TILE * TILE) as f32 / crowd.fragments;
+        let longest_list = page_share * share_left * crowd.peak_layers * entries_a_layer;
+        let most_in_list = if hides { LONGEST_SORTED_LIST } else { LONGEST_SUMMED_LIST };
+        let tiles_fit = crowd.widest_px < WIDEST_TILED
+            && entries <= MOST_ENTRIES
+            && longest_list <= LIST_DOUBT * most_in_list;
+        let painter = if allowed.tiles && tiles_fit && tiles_cost < quads_cost {
+            Painter::Tiles { entries: entries as usize }
         } else {
             quads
         };
@@ -251,8 +295,12 @@ impl Plan {
     /// A plan that is exact and bearable for any crowd, for one that has not been sampled yet.
     pub fn for_unseen(conditions: Conditions) -> Self {
         let Tuning { growth, most_lanes, .. } = Tuning::of(conditions.rasteriser);
-        let schedule =
-            Schedule { first_round: SHORTEST_ROUND, growth, lanes: most_lanes, deepen: true };
+        let schedule = Schedule {
+            first_round: SHORTEST_ROUND,
+            growth,
+            lanes: most_lanes,
+            closing: Closing::AllInk,
+        };
         let culls = conditions.allowed.cull && conditions.blending == Blending::Over;
         Self::Gpu(GpuPlan { cull: culls.then_some(schedule), painter: Painter::Layered })
     }

@@ -54,7 +54,11 @@ impl Scene {
         let style = Style { blending, ..Style::CLASSIC };
         let crowd =
             sample.measure(&SceneUniform::new(&View::new(self.size, 1.0), &style, DVec2::ZERO));
-        Plan::choose(self.count, &crowd, Conditions { allowed, rasteriser, blending, pixels })
+        Plan::choose(
+            self.count,
+            &crowd,
+            Conditions { allowed, rasteriser, blending, pixels, page_len: 1 << 24 },
+        )
     }
 }
 
@@ -96,8 +100,15 @@ fn each_scene_gets_the_plan_that_was_fastest() {
         // Sums hide nothing, however deep they are.
         (
             Scene { blending: Blending::Light, ..scene(100_000, CLASSIC, FLYING) },
-            ["tiles", "layer", "layer", "cpu"],
+            ["tiles", "layer", "cpu", "cpu"],
         ),
+        // Their lists would take gigabytes.
+        (
+            Scene { blending: Blending::Light, ..scene(10_000_000, CLASSIC, FLYING) },
+            ["layer", "layer", "cpu", "cpu"],
+        ),
+        // No sample is on screen.
+        (scene(10_000_000, CLASSIC, 1e6), ["cull x4 /32, layer", "direct", "cpu", "cpu"]),
     ];
     let mismatch = |(scene, wanted): &(Scene, [&str; 4])| {
         let chosen = DEVICES.map(|device| describe(scene.plan(device)));
