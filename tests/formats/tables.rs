@@ -103,6 +103,13 @@ fn a_file_that_gives_no_positions_says_why() {
 }
 
 #[test]
+fn words_that_look_like_something_else_are_not_taken_for_it() {
+    assert_eq!(places(&read("HEADER    run 7\nx,y\n1,2\n")), [[1.0, 2.0]], "not a PDB file");
+    let plain = balls(&read("x,y\n1,2\n3,4\n"));
+    assert_eq!(balls(&read("x,y,d(x)/dt\n1,2,50\n3,4,60\n")), plain, "not a diameter");
+}
+
+#[test]
 fn a_line_of_counts_is_a_title() {
     for title in ["3", "3 2 1", "3 2", "2 3", "3 points", "500", "run 7\n3\n10 10 10", "3\n\n"] {
         let text = format!("{title}\n1.5 2.5\n3.5 4.5\n5.5 6.5\n");

@@ -47,7 +47,7 @@ const FORMATS: [(&[Sign], &str, &str); 24] = [
     (&[At(8, b"DUMPATOM"), At(8, b"DUMPCUSTOM")], "a binary LAMMPS dump", "convert it with LAMMPS's binary2txt"),
     (&[At(0, b"LammpS RestartT")], "a LAMMPS restart file", "have LAMMPS read it and run `write_dump all atom a.dump`"),
     (&[At(0, b"T\0\0\0CORD"), At(0, b"\0\0\x07\xcb"), At(0, b"\xdf\x65\xdf\x65")], "a DCD, XTC or GSD trajectory", OVITO),
-    (&[At(0, b"HEADER    "), LineStart(b"CRYST1 "), LineStart(b"ATOM      1 ")], "a PDB file", OVITO),
+    (&[LineStart(b"COMPND    "), LineStart(b"CRYST1 "), LineStart(b"ATOM      1 ")], "a PDB file", OVITO),
 ];
 
 impl Sign {

@@ -80,9 +80,11 @@ impl Name {
         if dialect == Dialect::Lammps && LAMMPS_PREFIXES.iter().any(|it| lower.starts_with(it)) {
             return Self { written, words: words_in(&lower), key: lower, metres: None };
         }
-        // `x[1]` has an index, not a unit.
+        // `x[1]` has an index and `d(x)/dt` is a formula: neither has a unit.
         let (stem, bracketed) = (lower.split_once(['/', '(', '[', '（']))
-            .filter(|(_, rest)| !is_digits(rest.trim_end_matches([']', ')'])))
+            .filter(|(_, rest)| {
+                !is_digits(rest.trim_end_matches([']', ')'])) && !rest.contains(")/")
+            })
             .unwrap_or((&lower, ""));
         let mut words = words_in(stem);
         let unit = match &words[..] {
