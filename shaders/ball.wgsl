@@ -53,7 +53,8 @@ fn ink_gain(radius: f32) -> f32 {
 
 fn between(earlier: vec2<f32>, latest: vec2<f32>) -> vec2<f32> {
     let step = latest - earlier;
-    let glides = scene.progress < 1.0 && dot(step, step) <= scene.longest_step * scene.longest_step;
+    // No `&&`: lavapipe compiles a shader anew for each draw if it branches on a uniform.
+    let glides = (scene.progress < 1.0) & (dot(step, step) <= scene.longest_step * scene.longest_step);
     return select(latest, earlier + step * scene.progress, glides);
 }
 

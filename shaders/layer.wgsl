@@ -40,8 +40,8 @@ fn resolve(sums: vec4<f32>) -> vec4<f32> {
 @fragment
 fn paint(at: Corner) -> @location(0) vec4<f32> {
     var ink = textureLoad(layer, vec2<i32>(at.pixel), 0);
-    if RESOLVES && blending.x == OVER {
-        ink = vec4(ink.rgb + READ_GREY * (1.0 - ink.a), 1.0 - ink.a);
+    if RESOLVES {
+        ink = select(ink, vec4(ink.rgb + READ_GREY * (1.0 - ink.a), 1.0 - ink.a), blending.x == OVER);
     }
     if HAS_TILES {
         let front = textureLoad(tiles, vec2<i32>(at.pixel), 0);
