@@ -20,7 +20,7 @@
 //! Every change is equal and opposite, and reads relative motion only, so momentum is kept.
 
 use super::Body;
-use super::batch::{Batches, Holds};
+use super::batch::{Batch, Batches, Holds};
 use super::lanes::{TINY, Vectors, gather, scatter_back};
 use super::plan::Plan;
 use fearless_simd::{f32x16, mask32x16, prelude::*};
@@ -112,6 +112,50 @@ impl<S: Simd> Meeting<S> {
 }
 
 impl Law {
+    #[inline(always)]
+    fn solve_batch<S: Simd, const TIMED: bool>(
+        &self,
+        simd: S,
+        batch: &Batch,
+        [loose, bouncy]: [mask32x16<S>; 2],
+        holds: Option<&mut Holds>,
+        bodies: &mut [Body],
+    ) {
+        let [offset1, velocity1] = gather(simd, bodies, &batch.first);
+        let [offset2, velocity2] = gather(simd, bodies, &batch.second);
+        let pair = Relative {
+            apart: batch.apart(simd) + (offset2 - offset1),
+            moved: offset2 - offset1,
+            velocity: velocity2 - velocity1,
+            radii: f32x16::load_array_ref(simd, &batch.radii),
+            overlap_at_tie: f32x16::load_array_ref(simd, &batch.overlap_at_tie),
+            loose,
+        };
+        let meeting = if TIMED {
+            Meeting::timed(simd, pair, self.plan.step)
+        } else {
+            Meeting::at_once(simd, pair)
+        };
+        let depth = self.depth(simd, pair, meeting);
+        let push = self.push(simd, pair, meeting, depth, bouncy);
+        let mut kick = meeting.normal * push;
+        if let Some(holds) = holds {
+            let rub = self.rub(simd, pair, meeting, depth.sprung, push, holds);
+            kick = kick + meeting.normal.perp() * rub;
+        }
+
+        let share1 = f32x16::load_array_ref(simd, &batch.share);
+        let share2 = f32x16::splat(simd, 1.0) - share1;
+        let (velocity1, velocity2) = (velocity1 - kick * share1, velocity2 + kick * share2);
+        if !TIMED && depth.sprung.all_true() {
+            scatter_back(bodies, &batch.first, [offset1, velocity1]);
+            return scatter_back(bodies, &batch.second, [offset2, velocity2]);
+        }
+        let shift = meeting.normal * self.ease(pair, meeting, depth) - kick * meeting.time;
+        scatter_back(bodies, &batch.first, [offset1 - shift * share1, velocity1]);
+        scatter_back(bodies, &batch.second, [offset2 + shift * share2, velocity2]);
+    }
+
     #[inline(always)]
     fn depth<S: Simd>(&self, simd: S, pair: Relative<S>, meeting: Meeting<S>) -> Depth<S> {
         let loose_cap = f32x16::splat(simd, self.plan.loose_depth);
@@ -206,38 +250,26 @@ pub(super) fn solve<S: Simd>(
 ) {
     let per_step = if plan.step > 0.0 { 1.0 / plan.step } else { 0.0 };
     let law = Law { plan: *plan, per_step, per_elapsed: per_step / (substep as f32 - 0.5) };
+    let none = mask32x16::splat(simd, false);
     for (index, (batch, kinds)) in batches.all.iter().zip(&batches.kinds).enumerate() {
         if let Some(later) = batches.all.get(index + LOOK_AHEAD) {
             later.prefetch(simd);
         }
-        let [offset1, velocity1] = gather(simd, bodies, &batch.first);
-        let [offset2, velocity2] = gather(simd, bodies, &batch.second);
-        let pair = Relative {
-            apart: batch.apart(simd) + (offset2 - offset1),
-            moved: offset2 - offset1,
-            velocity: velocity2 - velocity1,
-            radii: f32x16::load_array_ref(simd, &batch.radii),
-            overlap_at_tie: f32x16::load_array_ref(simd, &batch.overlap_at_tie),
-            loose: kinds.loose.mask(simd),
-        };
-        // Deep in a pile, no lane needs a time of impact.
-        let meeting = if kinds.loose.is_empty() {
-            Meeting::at_once(simd, pair)
+        let holds = batches.holds.get_mut(index);
+        // Deep in a pile nothing is timed and nothing bounces. Saying so lets that work fold away.
+        if kinds.loose.is_empty() && kinds.bouncy.is_empty() {
+            law.solve_batch::<S, false>(simd, batch, [none, none], holds, bodies);
+        } else if kinds.loose.is_empty() {
+            law.solve_batch::<S, false>(
+                simd,
+                batch,
+                [none, kinds.bouncy.mask(simd)],
+                holds,
+                bodies,
+            );
         } else {
-            Meeting::timed(simd, pair, plan.step)
-        };
-        let depth = law.depth(simd, pair, meeting);
-        let push = law.push(simd, pair, meeting, depth, kinds.bouncy.mask(simd));
-        let mut kick = meeting.normal * push;
-        if let Some(holds) = batches.holds.get_mut(index) {
-            let rub = law.rub(simd, pair, meeting, depth.sprung, push, holds);
-            kick = kick + meeting.normal.perp() * rub;
+            let masks = [kinds.loose.mask(simd), kinds.bouncy.mask(simd)];
+            law.solve_batch::<S, true>(simd, batch, masks, holds, bodies);
         }
-        let shift = meeting.normal * law.ease(pair, meeting, depth) - kick * meeting.time;
-
-        let share1 = f32x16::load_array_ref(simd, &batch.share);
-        let share2 = f32x16::splat(simd, 1.0) - share1;
-        scatter_back(bodies, &batch.first, [offset1 - shift * share1, velocity1 - kick * share1]);
-        scatter_back(bodies, &batch.second, [offset2 + shift * share2, velocity2 + kick * share2]);
     }
 }
