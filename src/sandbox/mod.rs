@@ -61,8 +61,11 @@ impl Seen {
 
     fn style(&self) -> Style {
         let look = if self.look.flat { Style::FLAT } else { Style::CLASSIC };
-        // Colliding balls do not overlap, so their coverage adds up.
-        Style { blending: if self.collides { Blending::Coverage } else { Blending::Over }, ..look }
+        // Colliding balls do not overlap, so their coverage adds up. A few make no pile that
+        // could look dim, and are quicker to draw without the sums.
+        const FEWEST_IN_A_PILE: usize = 32;
+        let adds_up = self.collides && self.balls >= FEWEST_IN_A_PILE;
+        Style { blending: if adds_up { Blending::Coverage } else { Blending::Over }, ..look }
     }
 }
 
