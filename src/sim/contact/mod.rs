@@ -112,7 +112,7 @@ impl Solver {
                 };
                 workspace.order.sort(balls, &survey, outlook, setting);
                 memory.stir = workspace.order.rows.stir();
-                let pace = workspace.search(outlook, firmness.free_pace(), setting);
+                let pace = workspace.search(outlook, &survey, firmness.free_pace(), setting);
                 let plan = firmness.plan(outlook.duration, pace);
                 time_left -= workspace.run(outlook, &plan, &survey, memory, setting);
                 if time_left > 0.0 && outlook.duration < SHORT_ROUND {

@@ -3,7 +3,7 @@
 use super::obstacles::Stroke;
 use super::outlook::Outlook;
 use super::pairs::TOUCH;
-use super::plan::{Plan, worth_following};
+use super::plan::{Plan, pace_of_hit};
 use super::rows::{ROW, Rows};
 use super::sort::{INDEX_BITS, Sorter};
 use super::survey::{CLASSES, Survey};
@@ -144,8 +144,15 @@ impl Order {
     }
 
     /// Finds each ball's gap to the walls and obstacles. Returns the fastest pace, in radii a tick,
-    /// at which a ball may meet one within `duration`.
-    pub fn find_clearance(&mut self, duration: f32, setting: Setting<'_>) -> f32 {
+    /// at which a ball may meet one within `duration`, and then a ball of `common_radius`.
+    pub fn find_clearance(
+        &mut self,
+        duration: f32,
+        common_radius: f32,
+        setting: Setting<'_>,
+    ) -> f32 {
+        let pace_of =
+            |speed: f32, radius: f32| pace_of_hit(speed, [radius, radius.max(common_radius)]);
         let Setting { boundary, vectors, .. } = setting;
         let Self { rows, clearance, .. } = self;
         clearance.resize(rows.len(), 0.0);
@@ -160,7 +167,7 @@ impl Order {
                     let (speed, radius) = (velocity.length(), radius[i]);
                     let range = velocity.abs().element_sum() * duration + SPARE_RANGE * radius;
                     clearance[i] = boundary.obstacles.gap_to(anchor, radius, range);
-                    let pace = worth_following(speed / radius);
+                    let pace = pace_of(speed, radius);
                     let stroke =
                         Stroke { anchor, from: Vec2::ZERO, to: velocity * duration, radius };
                     if pace > at_obstacles && boundary.obstacles.first_hit(stroke, None).is_some() {
@@ -176,8 +183,8 @@ impl Order {
                 let to_walls = boundary.gap_to_walls(Vec2::new(x[i], y[i]), radius[i]);
                 clearance[i] = clearance[i].min(to_walls);
                 let speed = Vec2::new(vx[i], vy[i]).length();
-                let pace = if speed * duration > to_walls { speed / radius[i] } else { 0.0 };
-                fastest_bits = worth_following(pace).to_bits().max(fastest_bits);
+                let pace = if speed * duration > to_walls { pace_of(speed, radius[i]) } else { 0.0 };
+                fastest_bits = pace.to_bits().max(fastest_bits);
             });
             f32::from_bits(fastest_bits)
         };

@@ -42,6 +42,8 @@ const LONGEST_ELASTIC_STRIDE: f32 = 0.35;
 pub(super) const PILE_STRIDE: f32 = 0.25;
 /// The speed, in its own radii a tick, up to which a small ball is followed among large ones.
 const FOLLOWED_PACE: f32 = 32.0;
+/// Its own size only matters for the hits that follow, so it may go this many times further.
+const SMALLER_BALLS_STRIDE: f32 = 1.4;
 /// No work is spent on following a ball that is faster than this.
 pub(super) const HOPELESS_PACE: f32 = 1024.0;
 
@@ -84,10 +86,11 @@ impl Physics {
 }
 
 /// How fast a hit between balls of two radii is, in radii a tick.
+#[inline(always)]
 pub(super) fn pace_of_hit(speed: f32, [one, other]: [f32; 2]) -> f32 {
     let for_both = worth_following(speed / one.midpoint(other));
     let for_the_smaller = for_both * one.midpoint(other) / one.min(other);
-    for_both.max(for_the_smaller.min(FOLLOWED_PACE))
+    for_both.max(for_the_smaller.min(FOLLOWED_PACE) / SMALLER_BALLS_STRIDE)
 }
 
 /// `pace`, or 0 if even the most substeps would be far too few for it.

@@ -51,10 +51,16 @@ pub(super) struct Workspace {
 impl Workspace {
     /// Lists the pairs of the sorted balls. Returns the pace of the fastest hit that is in sight,
     /// or `free_pace` if that is more.
-    pub fn search(&mut self, outlook: Outlook, free_pace: f32, setting: Setting<'_>) -> f32 {
+    pub fn search(
+        &mut self,
+        outlook: Outlook,
+        survey: &Survey,
+        free_pace: f32,
+        setting: Setting<'_>,
+    ) -> f32 {
         let Self { order, strips, strays, .. } = self;
         strips.cut(&order.rows, free_pace);
-        let at_boundary = order.find_clearance(outlook.duration, setting);
+        let at_boundary = order.find_clearance(outlook.duration, survey.common_radius(), setting);
         if !setting.physics.collide {
             return free_pace;
         }
@@ -93,7 +99,7 @@ impl Workspace {
     ) -> Outlook {
         let outlook = Outlook::standing(survey.common_radius());
         self.order.sort(balls, survey, outlook, setting);
-        self.search(outlook, 0.0, setting);
+        self.search(outlook, survey, 0.0, setting);
         outlook
     }
 
