@@ -74,7 +74,9 @@ fn an_interrupted_film_says_so_and_leaves_the_earlier_one() {
     for name in ["a.gif", "a.mp4"] {
         let folder = Folder::with("long.csv", format!("frame,x,y\n{rows}"));
         fs::write(folder.0.path().join(name), "earlier").unwrap();
-        let mut view = folder.run(&format!("view long.csv --size 64x64 --out {name}"));
+        let view = folder.run(&format!("view long.csv --size 64x64 --out {name}"));
+        // Tests that run in the background inherit an ignored SIGINT, which the program respects.
+        let mut view = common::through_shell("exec env --default-signal", &view);
         let view = view.stderr(std::process::Stdio::piped()).spawn().unwrap();
         eventually("the draft grows", || {
             let draft = names_in(&folder, ".").into_iter().find(|it| it.ends_with(".part"))?;
