@@ -41,7 +41,8 @@ fn keys_clicks_and_resizing_work() {
     weston.send("key F11");
     when_sized(&weston, Vec2::new(1200.0, 800.0));
     assert_eq!(weston.screenshot().size.to_array(), [1200, 800]);
-    let clicked = after(&weston, "mousemove 1000 700 click 1");
+    // Weston may not have seen the pointer enter. It then counts motion from its own corner.
+    let clicked = after(&weston, "mousemove 0 0 mousemove 1000 700 click 1");
     assert_eq!(clicked.balls().circle(90).position, Vec2::new(1000.0, 700.0));
     weston.send("key F11");
     when_sized(&weston, Vec2::new(920.0, 620.0));
